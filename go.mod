@@ -1,0 +1,3 @@
+module jdbg
+
+go 1.26
