@@ -1,0 +1,292 @@
+package bytecode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+
+	"jdbg/vm/classfile"
+)
+
+// Instr is one normalised instruction:
+//
+//	loads and stores      Iload … Astore, A is the slot
+//	int constants         Sipush, A is the value
+//	ldc, ldc_w, ldc2_w    Ldc, A is the pool index, B the Kind pushed
+//	iinc                  A is the slot, B the increment
+//	branches              A is the target's index; goto_w is Goto
+//	switches              Lookupswitch, A is an index in Body.Switches
+//	field accesses        A is the pool index, B the field's Kind
+//	invokes               A is the pool index, B counts argument slots, receiver included
+//	newarray              A is the atype
+//	multianewarray        A is the pool index, B counts dimensions
+//	jsr, jsr_w            Jsr: push a dummy ReturnAddress and go to A
+//	ret                   Goto
+type Instr struct {
+	Op    Op
+	Depth uint16 // operand slots in use before it runs, or Unreachable
+	BCI   uint16
+	A, B  int32
+}
+
+// Unreachable is the Depth of an instruction that can never run.
+const Unreachable = 0xFFFF
+
+// Switch is the table of a tableswitch or lookupswitch.
+type Switch struct {
+	Keys    []int32 // ascending
+	Targets []int32
+	Default int32
+}
+
+// Handler covers the instructions from index Start up to End.
+type Handler struct {
+	Start, End, Target int32
+	CatchType          int // pool index, or 0 to catch everything
+}
+
+// Covers reports whether the handler guards the instruction at index.
+func (h Handler) Covers(index int) bool { return int(h.Start) <= index && index < int(h.End) }
+
+// Body is a decoded method. Callers must not change it; it is then safe for concurrent use.
+type Body struct {
+	Code     *classfile.Code
+	Instrs   []Instr
+	Switches []Switch
+	Handlers []Handler // in priority order
+
+	pool    *classfile.Pool
+	method  *classfile.Member
+	targets []bool
+	inlined bool // subroutines were copied, so Instrs is not ordered by BCI
+
+	analyse sync.Once
+	entries [][]Kind // the frame before each instruction that starts a block
+}
+
+// Decode decodes a method that has code.
+func Decode(c *classfile.Class, m *classfile.Member) (*Body, error) {
+	b := &Body{Code: m.Code(), pool: &c.Pool, method: m}
+	if err := b.decode(); err != nil {
+		return nil, fmt.Errorf("%s.%s%s: %w", classfile.JavaName(c.Name), m.Name, m.Descriptor, err)
+	}
+	return b, nil
+}
+
+const maxCodeLength = 65535
+
+func (b *Body) decode() error {
+	if b.Code == nil {
+		return errors.New("the method has no code")
+	}
+	if n := len(b.Code.Bytes); n == 0 || n > maxCodeLength {
+		return fmt.Errorf("the code is %d bytes long", n)
+	}
+	if argSlots(b.method.Descriptor, !b.method.Flags.Has(classfile.Static)) > b.Code.MaxLocals {
+		return errors.New("the arguments do not fit in the locals")
+	}
+	indexes, subroutines, err := b.readInstrs()
+	if err != nil {
+		return err
+	}
+	if err := b.resolveTargets(indexes); err != nil {
+		return err
+	}
+	if subroutines {
+		if err := b.inlineSubroutines(); err != nil {
+			return err
+		}
+	}
+	b.markTargets()
+	return b.followDepths()
+}
+
+func argSlots(descriptor string, receiver bool) int {
+	if receiver {
+		return classfile.ArgSlots(descriptor) + 1
+	}
+	return classfile.ArgSlots(descriptor)
+}
+
+func (in *Instr) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s at offset %d %s", in.Op, in.BCI, fmt.Sprintf(format, args...))
+}
+
+// readInstrs fills Instrs and Switches, with targets as offsets. For each offset
+// where an instruction starts, and the end, indexes holds its index plus one.
+func (b *Body) readInstrs() (indexes []int32, subroutines bool, err error) {
+	code := b.Code.Bytes
+	indexes = make([]int32, len(code)+1)
+	b.Instrs = make([]Instr, 0, len(code)*5/8+2)
+	for bci := 0; bci < len(code); {
+		in, length := Read(code, bci)
+		if length == 0 {
+			return nil, false, fmt.Errorf("malformed %s at offset %d", Op(code[bci]), bci)
+		}
+		in.Depth = Unreachable
+		if err := b.completeOperands(&in); err != nil {
+			return nil, false, err
+		}
+		subroutines = subroutines || in.Op == Jsr
+		b.Instrs = append(b.Instrs, in)
+		indexes[bci] = int32(len(b.Instrs))
+		bci += length
+	}
+	indexes[len(code)] = int32(len(b.Instrs)) + 1
+	return indexes, subroutines, nil
+}
+
+// completeOperands checks an instruction's operands, and adds what the pool says.
+func (b *Body) completeOperands(in *Instr) error {
+	switch {
+	case in.Op.UsesLocal():
+		pops, pushes := in.Op.Effect()
+		if int(in.A)+max(1, effectSlots(pops), effectSlots(pushes)) > b.Code.MaxLocals {
+			return in.errorf("uses local %d of %d", in.A, b.Code.MaxLocals)
+		}
+	case in.Op.UsesPool():
+		if !b.completePoolOperand(in) {
+			return in.errorf("cannot use constant #%d", in.A)
+		}
+	case in.Op == Newarray:
+		if ArrayDescriptor(int(in.A)) == "" {
+			return in.errorf("has no element type %d", in.A)
+		}
+	case in.Op == Lookupswitch:
+		s := ReadSwitch(b.Code.Bytes, int(in.BCI))
+		if !slices.IsSorted(s.Keys) {
+			return in.errorf("has unsorted keys")
+		}
+		in.A, b.Switches = int32(len(b.Switches)), append(b.Switches, s)
+	}
+	return nil
+}
+
+func (b *Body) completePoolOperand(in *Instr) bool {
+	tag := b.pool.Tag(int(in.A))
+	switch in.Op {
+	case Ldc:
+		kind := ConstantKind(b.pool, int(in.A))
+		in.B = int32(kind)
+		return kind != Dead
+	case Getstatic, Putstatic, Getfield, Putfield:
+		in.B = int32(KindOf(b.descriptor(in)))
+		return tag == classfile.TagFieldref && Kind(in.B) != Dead
+	case Invokedynamic:
+		in.B = int32(argSlots(b.descriptor(in), false))
+		return tag == classfile.TagInvokeDynamic
+	case Invokevirtual, Invokespecial, Invokestatic, Invokeinterface:
+		in.B = int32(argSlots(b.descriptor(in), in.Op != Invokestatic))
+		return tag == classfile.TagMethodref || tag == classfile.TagInterfaceMethodref
+	default:
+		return tag == classfile.TagClass && (in.Op != Multianewarray || in.B > 0)
+	}
+}
+
+// descriptor returns the descriptor of the field or method that an instruction names.
+func (b *Body) descriptor(in *Instr) (descriptor string) {
+	if in.Op == Invokedynamic {
+		_, _, descriptor = b.pool.Dynamic(int(in.A))
+	} else {
+		_, _, descriptor = b.pool.Ref(int(in.A))
+	}
+	return descriptor
+}
+
+// ConstantKind returns the kind of value that ldc pushes for a pool entry, or
+// Dead if the entry cannot be loaded.
+func ConstantKind(pool *classfile.Pool, index int) Kind {
+	switch pool.Tag(index) {
+	case classfile.TagInteger:
+		return Int
+	case classfile.TagFloat:
+		return Float
+	case classfile.TagLong:
+		return Long
+	case classfile.TagDouble:
+		return Double
+	case classfile.TagString, classfile.TagClass, classfile.TagMethodType, classfile.TagMethodHandle:
+		return Ref
+	case classfile.TagDynamic:
+		_, _, descriptor := pool.Dynamic(index)
+		return KindOf(descriptor)
+	default:
+		return Dead
+	}
+}
+
+// eachTarget visits the targets of a branch or switch, and lets visit change them.
+func (b *Body) eachTarget(in *Instr, visit func(target *int32)) {
+	if in.Op.IsBranch() {
+		visit(&in.A)
+	} else if in.Op == Lookupswitch {
+		s := &b.Switches[in.A]
+		for i := range s.Targets {
+			visit(&s.Targets[i])
+		}
+		visit(&s.Default)
+	}
+}
+
+// resolveTargets turns the offsets in branches, switches and handlers into indexes.
+func (b *Body) resolveTargets(indexes []int32) (err error) {
+	indexOf := func(bci, limit int) int32 {
+		if bci < 0 || bci >= limit || indexes[bci] == 0 {
+			err = fmt.Errorf("a branch or handler names offset %d, where no instruction starts", bci)
+			return 0
+		}
+		return indexes[bci] - 1
+	}
+	end := len(b.Code.Bytes)
+	for i := range b.Instrs {
+		b.eachTarget(&b.Instrs[i], func(target *int32) { *target = indexOf(int(*target), end) })
+	}
+	for _, h := range b.Code.Handlers {
+		b.Handlers = append(b.Handlers, Handler{indexOf(h.Start, end), indexOf(h.End, end+1), indexOf(h.Target, end), h.CatchType})
+	}
+	return err
+}
+
+func (b *Body) markTargets() {
+	b.targets = make([]bool, len(b.Instrs))
+	for i := range b.Instrs {
+		b.eachTarget(&b.Instrs[i], func(target *int32) { b.targets[*target] = true })
+	}
+	for _, h := range b.Handlers {
+		b.targets[h.Target] = true
+	}
+}
+
+// IsTarget reports whether a branch, switch or handler leads to the instruction.
+func (b *Body) IsTarget(index int) bool { return b.targets[index] }
+
+// At returns the indexes of the instructions at a bytecode offset: one, or one
+// for each copy of a subroutine, or none if no instruction starts there.
+func (b *Body) At(bci int) []int {
+	if !b.inlined {
+		if i, ok := slices.BinarySearchFunc(b.Instrs, bci, func(in Instr, bci int) int { return cmp.Compare(int(in.BCI), bci) }); ok {
+			return []int{i}
+		}
+		return nil
+	}
+	var indexes []int
+	for i, in := range b.Instrs {
+		if int(in.BCI) == bci && (in.Op != Goto || in.B != bridge) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Successors yields the instructions that can run next if none throws. A switch
+// yields a target once for each case.
+func (b *Body) Successors(index int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		in := &b.Instrs[index]
+		more := !in.Op.FallsThrough() || index+1 == len(b.Instrs) || yield(index+1)
+		b.eachTarget(in, func(target *int32) { more = more && yield(int(*target)) })
+	}
+}

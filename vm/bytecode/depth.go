@@ -1,0 +1,124 @@
+package bytecode
+
+import "jdbg/vm/classfile"
+
+// effectSlots counts the slots in one side of a stack effect.
+func effectSlots(letters string) int {
+	slots := 0
+	for i := range len(letters) {
+		slots += max(1, letterKinds[letters[i]].Slots())
+	}
+	return slots
+}
+
+// variableEffect returns how many slots an instruction pops and what it pushes,
+// if its operands decide that.
+func (b *Body) variableEffect(in *Instr) (pops int, pushes Kind, ok bool) {
+	switch in.Op {
+	case Ldc, Getstatic:
+		return 0, Kind(in.B), true
+	case Getfield:
+		return 1, Kind(in.B), true
+	case Putstatic:
+		return Kind(in.B).Slots(), Dead, true
+	case Putfield:
+		return Kind(in.B).Slots() + 1, Dead, true
+	case Multianewarray:
+		return int(in.B), Ref, true
+	case Invokevirtual, Invokespecial, Invokestatic, Invokeinterface, Invokedynamic:
+		return int(in.B), KindOf(classfile.Result(b.descriptor(in))), true
+	default:
+		return 0, Dead, false
+	}
+}
+
+// StackEffect returns how many slots the instruction at index pops and pushes.
+func (b *Body) StackEffect(index int) (pops, pushes int) {
+	in := &b.Instrs[index]
+	if pops, kind, ok := b.variableEffect(in); ok {
+		return pops, kind.Slots()
+	}
+	return effectSlots(opcodes[in.Op].pops), effectSlots(opcodes[in.Op].pushes)
+}
+
+// depthWalk gives each reachable instruction its Depth.
+type depthWalk struct {
+	*Body
+	work []int32
+	err  error
+}
+
+func (b *Body) followDepths() error {
+	w := depthWalk{Body: b, work: make([]int32, 0, 16)}
+	w.enqueue(0, 0)
+	for len(w.work) > 0 && w.err == nil {
+		for len(w.work) > 0 && w.err == nil {
+			start := w.work[len(w.work)-1]
+			w.work = w.work[:len(w.work)-1]
+			w.run(int(start))
+		}
+		w.enterHandlers()
+	}
+	return w.err
+}
+
+// reach records a path to an instruction, and reports whether it is the first.
+func (w *depthWalk) reach(index, depth int) bool {
+	switch in := &w.Instrs[index]; {
+	case depth > min(w.Code.MaxStack, Unreachable-1):
+		w.err = in.errorf("starts with %d operand slots, but the stack has %d", depth, w.Code.MaxStack)
+	case in.Depth == Unreachable:
+		in.Depth = uint16(depth)
+		return true
+	case int(in.Depth) != depth:
+		w.err = in.errorf("is reached with both %d and %d operand slots", in.Depth, depth)
+	}
+	return false
+}
+
+func (w *depthWalk) enqueue(index int32, depth int) {
+	if w.reach(int(index), depth) {
+		w.work = append(w.work, index)
+	}
+}
+
+// run follows straight-line code until it meets code that has been reached before.
+func (w *depthWalk) run(index int) {
+	for ; ; index++ {
+		in := &w.Instrs[index]
+		pops, pushes := w.StackEffect(index)
+		depth := int(in.Depth) - pops + pushes
+		switch {
+		case pops > int(in.Depth):
+			w.err = in.errorf("pops %d operand slots of %d", pops, in.Depth)
+		case in.Op == Ret:
+			w.err = in.errorf("is outside any subroutine")
+		case in.Op.FallsThrough() && index+1 == len(w.Instrs):
+			w.err = in.errorf("falls off the end of the code")
+		default:
+			w.eachTarget(in, func(target *int32) { w.enqueue(*target, depth) })
+			if in.Op.FallsThrough() && w.reach(index+1, depth) {
+				continue
+			}
+		}
+		return
+	}
+}
+
+// enterHandlers enqueues the handlers that guard any instruction reached so far.
+func (w *depthWalk) enterHandlers() {
+	if len(w.Handlers) == 0 {
+		return
+	}
+	reachedBefore := make([]int32, len(w.Instrs)+1)
+	for i, in := range w.Instrs {
+		if reachedBefore[i+1] = reachedBefore[i]; in.Depth != Unreachable {
+			reachedBefore[i+1]++
+		}
+	}
+	for _, h := range w.Handlers {
+		if reachedBefore[h.End] > reachedBefore[h.Start] {
+			w.enqueue(h.Target, 1)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+// Package classfile reads the class file format (JVMS chapter 4).
+//
+// A Class is a view of immutable bytes. Parse only finds where things are:
+// strings alias the bytes and stay in modified UTF-8, and an attribute is
+// decoded each time somebody asks for it. Nothing is cached, so a Class is safe
+// for concurrent use.
+//
+// Parse accepts anything with the right outline, and accessors answer a
+// malformed part with zero values. Check applies the rules that HotSpot applies
+// to classes it does not trust.
+package classfile
+
+import "fmt"
+
+// Flags are the access flags of a class, field, method or parameter.
+type Flags uint16
+
+// Some bits mean different things on a class, a field and a method.
+const (
+	Public       Flags = 0x0001
+	Private      Flags = 0x0002
+	Protected    Flags = 0x0004
+	Static       Flags = 0x0008
+	Final        Flags = 0x0010
+	Synchronized Flags = 0x0020
+	Super        Flags = 0x0020
+	Volatile     Flags = 0x0040
+	Bridge       Flags = 0x0040
+	Transient    Flags = 0x0080
+	Varargs      Flags = 0x0080
+	Native       Flags = 0x0100
+	Interface    Flags = 0x0200
+	Abstract     Flags = 0x0400
+	Strict       Flags = 0x0800
+	Synthetic    Flags = 0x1000
+	Annotation   Flags = 0x2000
+	Enum         Flags = 0x4000
+	Module       Flags = 0x8000
+)
+
+// Has reports whether any bit of mask is set.
+func (f Flags) Has(mask Flags) bool { return f&mask != 0 }
+
+// Class is a parsed class file. Names are in internal form: java/lang/String.
+type Class struct {
+	Minor, Major    uint16
+	Pool            Pool
+	Flags           Flags
+	ThisIndex       uint16
+	Name, Super     string
+	Interfaces      []string
+	Fields, Methods []Member
+	Attributes      Attributes
+	Bytes           []byte
+}
+
+// Member is a field, a method or a record component.
+type Member struct {
+	Flags            Flags
+	Name, Descriptor string
+	Attributes       Attributes
+}
+
+// Error is a fault in a class file, as the Java error that reports it.
+type Error struct {
+	Class   string // internal name, such as java/lang/ClassFormatError
+	Message string
+}
+
+func (e *Error) Error() string { return JavaName(e.Class) + ": " + e.Message }
+
+func formatError(format string, args ...any) *Error {
+	return &Error{Class: "java/lang/ClassFormatError", Message: fmt.Sprintf(format, args...)}
+}
+
+const (
+	magic = 0xCAFEBABE
+
+	// unknownName stands for the class in messages when nobody said what to expect.
+	unknownName = "<Unknown>"
+	truncated   = "Truncated class file"
+)
+
+// Parse finds the parts of a class file. The result aliases data, which must
+// never change afterwards. Any error is an *Error.
+func Parse(data []byte) (*Class, error) {
+	c := &Class{Bytes: data}
+	r := reader{data: data}
+	if err := c.readHeader(&r, unknownName); err != nil {
+		return nil, err
+	}
+	if err := c.Pool.read(&r, unknownName); err != nil {
+		return nil, err
+	}
+	c.Flags = Flags(r.u2())
+	c.ThisIndex = uint16(r.u2())
+	c.Name = c.Pool.Text(int(c.ThisIndex))
+	c.Super = c.Pool.Text(r.u2())
+	c.Interfaces = make([]string, r.count(2))
+	for i := range c.Interfaces {
+		c.Interfaces[i] = c.Pool.Text(r.u2())
+	}
+	c.Fields = readMembers(&r, &c.Pool)
+	c.Methods = readMembers(&r, &c.Pool)
+	c.Attributes = readAttributes(&r, &c.Pool)
+	if r.short {
+		return nil, formatError(truncated)
+	}
+	if r.left() > 0 {
+		return nil, formatError("Extra bytes at the end of class file %s", c.Name)
+	}
+	return c, nil
+}
+
+func (c *Class) readHeader(r *reader, name string) *Error {
+	found := r.u4()
+	c.Minor, c.Major = uint16(r.u2()), uint16(r.u2())
+	if r.short {
+		return formatError(truncated)
+	}
+	if found != magic {
+		return formatError("Incompatible magic value %d in class file %s", found, name)
+	}
+	return nil
+}
+
+func readMembers(r *reader, pool *Pool) []Member {
+	members := make([]Member, r.count(8))
+	for i := range members {
+		members[i] = readMember(r, pool, Flags(r.u2()))
+	}
+	return members
+}
+
+func readMember(r *reader, pool *Pool, flags Flags) Member {
+	return Member{Flags: flags, Name: pool.Utf8(r.u2()), Descriptor: pool.Utf8(r.u2()), Attributes: readAttributes(r, pool)}
+}

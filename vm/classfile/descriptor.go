@@ -1,0 +1,80 @@
+package classfile
+
+import (
+	"iter"
+	"strings"
+)
+
+// typeEnd returns the offset just past the field descriptor that starts at d[i].
+func typeEnd(d string, i int) int {
+	for i < len(d)-1 && d[i] == '[' {
+		i++
+	}
+	if d[i] != 'L' {
+		return i + 1
+	}
+	if n := strings.IndexByte(d[i:], ';'); n >= 0 {
+		return i + n + 1
+	}
+	return len(d)
+}
+
+// Params yields the descriptor of each parameter of a method.
+func Params(methodDescriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 1; i < len(methodDescriptor) && methodDescriptor[i] != ')'; {
+			end := typeEnd(methodDescriptor, i)
+			if !yield(methodDescriptor[i:end]) {
+				return
+			}
+			i = end
+		}
+	}
+}
+
+// Result returns the descriptor of a method's result, "V" if it has none.
+func Result(methodDescriptor string) string {
+	// A class name may contain ')', so the parameters have to be walked.
+	start := len("()")
+	for param := range Params(methodDescriptor) {
+		start += len(param)
+	}
+	return methodDescriptor[min(start, len(methodDescriptor)):]
+}
+
+// ArgSlots counts the slots that a method's arguments take, without the receiver.
+func ArgSlots(methodDescriptor string) int {
+	slots := 0
+	for param := range Params(methodDescriptor) {
+		slots += Slots(param)
+	}
+	return slots
+}
+
+// Slots counts the slots that a value of the type takes: 0 for "V".
+func Slots(fieldDescriptor string) int {
+	switch fieldDescriptor {
+	case "V":
+		return 0
+	case "J", "D":
+		return 2
+	}
+	return 1
+}
+
+var primitiveNames = [256]string{
+	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'Z': "boolean", 'V': "void",
+}
+
+// JavaType spells a descriptor as Java source does: java.lang.String[].
+func JavaType(fieldDescriptor string) string {
+	element := strings.TrimLeft(fieldDescriptor, "[")
+	brackets := strings.Repeat("[]", len(fieldDescriptor)-len(element))
+	if len(element) == 1 && primitiveNames[element[0]] != "" {
+		return primitiveNames[element[0]] + brackets
+	}
+	return JavaName(strings.TrimSuffix(strings.TrimPrefix(element, "L"), ";")) + brackets
+}
+
+// JavaName turns an internal name into the one that Class.getName returns.
+func JavaName(internalName string) string { return strings.ReplaceAll(internalName, "/", ".") }
