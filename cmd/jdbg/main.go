@@ -1,0 +1,146 @@
+// Command jdbg is a Java virtual machine made for debugging. This package only reads flags and wires packages
+// together: each command is a file, and a line in the table below.
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// environment is all that a command takes from the process.
+type environment struct {
+	stdin, stdout, stderr *os.File
+	getenv                func(string) string
+}
+
+// command is one verb of jdbg. Its run returns the exit status.
+type command struct {
+	name, usage, summary string
+	run                  func(args []string, env environment) int
+}
+
+func commands() []command {
+	return []command{
+		{"version", "", "Print jdbg's version", versionCommand},
+		{"help", "[COMMAND]", "Describe jdbg or one of its commands", helpCommand},
+	}
+}
+
+// exitUsage is the status for a command line that jdbg cannot make sense of.
+const exitUsage = 2
+
+func main() {
+	os.Exit(dispatch(os.Args, environment{os.Stdin, os.Stdout, os.Stderr, os.Getenv}))
+}
+
+// dispatch runs the command that argv, which starts with the program's own name, asks for.
+func dispatch(argv []string, env environment) int {
+	args := argv[1:]
+	if filepath.Base(argv[0]) == "java" {
+		args = append([]string{"run"}, args...)
+	}
+	if len(args) == 0 {
+		printOverview(env.stderr)
+		return exitUsage
+	}
+	name := args[0]
+	switch {
+	case isHelpFlag(name):
+		name = "help"
+	case name == "--version" || name == "-version":
+		name = "version"
+	}
+	c, ok := findCommand(name, env)
+	if !ok {
+		return exitUsage
+	}
+	if len(args) == 2 && isHelpFlag(args[1]) {
+		c.printHelp(env.stdout)
+		return 0
+	}
+	return c.run(args[1:], env)
+}
+
+func isHelpFlag(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
+
+// findCommand looks a command up, and tells the user when there is none.
+func findCommand(name string, env environment) (command, bool) {
+	table := commands()
+	i := slices.IndexFunc(table, func(c command) bool { return c.name == name })
+	if i < 0 {
+		fmt.Fprintf(env.stderr, "jdbg: there is no command %q. `jdbg help` lists the commands.\n", name)
+		return command{}, false
+	}
+	return table[i], true
+}
+
+func versionCommand(_ []string, env environment) int {
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		version = info.Main.Version
+	}
+	fmt.Fprintf(env.stdout, "jdbg %s %s/%s\n", version, runtime.GOOS, runtime.GOARCH)
+	return 0
+}
+
+func helpCommand(args []string, env environment) int {
+	if len(args) == 0 {
+		printOverview(env.stdout)
+		return 0
+	}
+	c, ok := findCommand(args[0], env)
+	if !ok {
+		return exitUsage
+	}
+	c.printHelp(env.stdout)
+	return 0
+}
+
+func printOverview(w io.Writer) {
+	fmt.Fprint(w, "jdbg is a Java virtual machine made for debugging.\n\nUsage: jdbg COMMAND [ARGUMENTS]\n\n")
+	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
+	for _, c := range commands() {
+		fmt.Fprintf(table, "  %s %s\t%s\n", c.name, c.usage, c.summary)
+	}
+	_ = table.Flush() // There is nowhere else to report a failure.
+	fmt.Fprint(w, "\nJAVA_ARGS is what `java` takes. `jdbg help run` lists the options.\n")
+}
+
+func (c command) printHelp(w io.Writer) {
+	fmt.Fprintf(w, "Usage: jdbg %s %s\n\n%s.\n", c.name, c.usage, c.summary)
+	if strings.Contains(c.usage, "JAVA_ARGS") {
+		fmt.Fprint(w, javaArgsHelp)
+	}
+}
+
+const javaArgsHelp = `
+JAVA_ARGS is options, then what to run, then the program's arguments.
+
+What to run:
+  CLASS                   a main class on the class path
+  -jar FILE               a jar's Main-Class
+  -m MODULE[/CLASS]       a module's main class
+  FILE.java               a source file
+
+Options:
+  --jdk HOME              the JDK whose class library to use (default: JAVA_HOME, then the java on PATH)
+  -cp PATH                the class path; DIR/* stands for the jars in DIR
+  -p PATH                 the module path; --add-modules, --add-opens and the like work as in java
+  -DNAME=VALUE            set a system property
+  -ea                     enable assertions
+  -Xmx512m, -Xss2m        limit the heap, and each thread's stack
+  -Xint                   interpret only
+  -agentlib:jdwp=OPTIONS  let a Java debugger connect
+  -XX:+PrintCompilation   print each method as it is compiled
+  -Xlog:class+load        print each class as it is loaded
+  @FILE                   read more arguments from FILE
+
+The other options of java are accepted too.
+`
