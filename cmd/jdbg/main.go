@@ -28,6 +28,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
+		{"disasm", disasmUsage, "Show bytecode with source lines and the operand stack's types", disasmCommand},
 		{"version", "", "Print jdbg's version", versionCommand},
 		{"help", "[COMMAND]", "Describe jdbg or one of its commands", helpCommand},
 	}
