@@ -29,6 +29,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"disasm", disasmUsage, "Show bytecode with source lines and the operand stack's types", disasmCommand},
+		{"home", homeUsage, "Make a JDK home whose java is jdbg, for IDEs, Maven and Gradle", homeCommand},
 		{"version", "", "Print jdbg's version", versionCommand},
 		{"help", "[COMMAND]", "Describe jdbg or one of its commands", helpCommand},
 	}
@@ -45,7 +46,7 @@ func main() {
 func dispatch(argv []string, env environment) int {
 	args := argv[1:]
 	if filepath.Base(argv[0]) == "java" {
-		args = append([]string{"run"}, args...)
+		args = slices.Concat([]string{"run"}, ownHomeOptions(), args)
 	}
 	if len(args) == 0 {
 		printOverview(env.stderr)

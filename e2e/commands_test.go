@@ -1,0 +1,56 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"jdbg/internal/javatest"
+)
+
+func TestHelpAndUsage(t *testing.T) {
+	for line, want := range map[string]javatest.Result{
+		"--help":      {Stdout: "Usage: jdbg COMMAND"},
+		"help home":   {Stdout: "Usage: jdbg home"},
+		"home --help": {Stdout: "Usage: jdbg home"},
+		"version":     {Stdout: "jdbg "},
+		"":            {Stderr: "Usage: jdbg COMMAND", Exit: 2},
+		"fly":         {Stderr: `there is no command "fly"`, Exit: 2},
+		"home":        {Stderr: "name one folder", Exit: 2},
+	} {
+		wantParts(t, javatest.Jdbg(t, strings.Fields(line)...), want)
+	}
+}
+
+// wantParts runs a command, whose streams must contain those of want and whose status must equal it.
+func wantParts(t *testing.T, command javatest.Command, want javatest.Result) {
+	t.Helper()
+	got := command.Run(t)
+	if got.Exit != want.Exit || !strings.Contains(got.Stdout, want.Stdout) || !strings.Contains(got.Stderr, want.Stderr) {
+		t.Errorf("%q gave %v\nwant parts of %v", command.Args, got, want)
+	}
+}
+
+func TestHomeMirrorsTheJDKAndCanBeRefreshed(t *testing.T) {
+	home := filepath.Join(t.TempDir(), "jdk é")
+	javatest.Jdbg(t, "home", home).Output(t)
+	javatest.Jdbg(t, "home", home, "--jdk", home).Output(t)
+	for _, name := range []string{"release", "lib/jrt-fs.jar", "bin/javac"} {
+		if _, err := os.Stat(filepath.Join(home, name)); err != nil {
+			t.Error(err)
+		}
+	}
+	if javatest.ReadFile(t, filepath.Join(home, "bin", "java")) != javatest.ReadFile(t, javatest.Binary(t)) {
+		t.Error("bin/java is not jdbg")
+	}
+}
+
+func TestHomeLeavesOtherFoldersAlone(t *testing.T) {
+	dir := t.TempDir()
+	javatest.WriteFiles(t, dir, map[string]string{"notes": "mine"})
+	wantParts(t, javatest.Jdbg(t, "home", dir), javatest.Result{Stderr: "is not empty", Exit: 1})
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) != 1 {
+		t.Errorf("the folder now holds %v, %v", entries, err)
+	}
+}
