@@ -56,10 +56,7 @@ type describer struct {
 
 // Describe disassembles a method of c.
 func Describe(c *classfile.Class, m *classfile.Member) *Method {
-	method := &Method{Declaration: methodDeclaration(c, m), ArgSlots: classfile.ArgSlots(m.Descriptor)}
-	if !m.Flags.Has(classfile.Static) {
-		method.ArgSlots++
-	}
+	method := &Method{Declaration: methodDeclaration(c, m), ArgSlots: m.ArgSlots()}
 	code := m.Code()
 	if code == nil {
 		return method

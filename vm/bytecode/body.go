@@ -2,7 +2,6 @@ package bytecode
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -67,26 +66,38 @@ type Body struct {
 	entries [][]Kind // the frame before each instruction that starts a block
 }
 
-// Decode decodes a method that has code.
+// Error says why a method cannot be decoded.
+type Error struct {
+	Rule   string // the rule that is broken, as HotSpot's verifier words it
+	Offset int
+	method string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s, at offset %d of %s", e.Rule, e.Offset, e.method)
+}
+
+func (in *Instr) breaks(rule string) *Error { return &Error{Rule: rule, Offset: int(in.BCI)} }
+
+// Decode decodes a method that has code. Any error is an *Error.
 func Decode(c *classfile.Class, m *classfile.Member) (*Body, error) {
 	b := &Body{Code: m.Code(), pool: &c.Pool, method: m}
 	if err := b.decode(); err != nil {
-		return nil, fmt.Errorf("%s.%s%s: %w", classfile.JavaName(c.Name), m.Name, m.Descriptor, err)
+		err.method = m.External(c.Name)
+		return nil, err
 	}
 	return b, nil
 }
 
-const maxCodeLength = 65535
-
-func (b *Body) decode() error {
+func (b *Body) decode() *Error {
 	if b.Code == nil {
-		return errors.New("the method has no code")
+		return &Error{Rule: "Absent Code attribute"}
 	}
-	if n := len(b.Code.Bytes); n == 0 || n > maxCodeLength {
-		return fmt.Errorf("the code is %d bytes long", n)
+	if n := len(b.Code.Bytes); n == 0 || n > classfile.MaxCodeLength {
+		return &Error{Rule: fmt.Sprint("Invalid method Code length ", n)}
 	}
-	if argSlots(b.method.Descriptor, !b.method.Flags.Has(classfile.Static)) > b.Code.MaxLocals {
-		return errors.New("the arguments do not fit in the locals")
+	if b.method.ArgSlots() > b.Code.MaxLocals {
+		return &Error{Rule: "Arguments can't fit into locals"}
 	}
 	indexes, subroutines, err := b.readInstrs()
 	if err != nil {
@@ -104,27 +115,16 @@ func (b *Body) decode() error {
 	return b.followDepths()
 }
 
-func argSlots(descriptor string, receiver bool) int {
-	if receiver {
-		return classfile.ArgSlots(descriptor) + 1
-	}
-	return classfile.ArgSlots(descriptor)
-}
-
-func (in *Instr) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s at offset %d %s", in.Op, in.BCI, fmt.Sprintf(format, args...))
-}
-
 // readInstrs fills Instrs and Switches, with targets as offsets. For each offset
 // where an instruction starts, and the end, indexes holds its index plus one.
-func (b *Body) readInstrs() (indexes []int32, subroutines bool, err error) {
+func (b *Body) readInstrs() (indexes []int32, subroutines bool, err *Error) {
 	code := b.Code.Bytes
 	indexes = make([]int32, len(code)+1)
 	b.Instrs = make([]Instr, 0, len(code)*5/8+2)
 	for bci := 0; bci < len(code); {
 		in, length := Read(code, bci)
 		if length == 0 {
-			return nil, false, fmt.Errorf("malformed %s at offset %d", Op(code[bci]), bci)
+			return nil, false, &Error{Rule: "Bad instruction", Offset: bci}
 		}
 		in.Depth = Unreachable
 		if err := b.completeOperands(&in); err != nil {
@@ -140,25 +140,25 @@ func (b *Body) readInstrs() (indexes []int32, subroutines bool, err error) {
 }
 
 // completeOperands checks an instruction's operands, and adds what the pool says.
-func (b *Body) completeOperands(in *Instr) error {
+func (b *Body) completeOperands(in *Instr) *Error {
 	switch {
 	case in.Op.UsesLocal():
 		pops, pushes := in.Op.Effect()
 		if int(in.A)+max(1, effectSlots(pops), effectSlots(pushes)) > b.Code.MaxLocals {
-			return in.errorf("uses local %d of %d", in.A, b.Code.MaxLocals)
+			return in.breaks("Illegal local variable number")
 		}
 	case in.Op.UsesPool():
 		if !b.completePoolOperand(in) {
-			return in.errorf("cannot use constant #%d", in.A)
+			return in.breaks("Illegal type in constant pool")
 		}
 	case in.Op == Newarray:
 		if ArrayDescriptor(int(in.A)) == "" {
-			return in.errorf("has no element type %d", in.A)
+			return in.breaks("Bad type passed to newarray")
 		}
 	case in.Op == Lookupswitch:
 		s := ReadSwitch(b.Code.Bytes, int(in.BCI))
 		if !slices.IsSorted(s.Keys) {
-			return in.errorf("has unsorted keys")
+			return in.breaks("Unsorted lookup switch")
 		}
 		in.A, b.Switches = int32(len(b.Switches)), append(b.Switches, s)
 	}
@@ -176,10 +176,12 @@ func (b *Body) completePoolOperand(in *Instr) bool {
 		in.B = int32(KindOf(b.descriptor(in)))
 		return tag == classfile.TagFieldref && Kind(in.B) != Dead
 	case Invokedynamic:
-		in.B = int32(argSlots(b.descriptor(in), false))
+		in.B = int32(classfile.ArgSlots(b.descriptor(in)))
 		return tag == classfile.TagInvokeDynamic
 	case Invokevirtual, Invokespecial, Invokestatic, Invokeinterface:
-		in.B = int32(argSlots(b.descriptor(in), in.Op != Invokestatic))
+		if in.B = int32(classfile.ArgSlots(b.descriptor(in))); in.Op != Invokestatic {
+			in.B++
+		}
 		return tag == classfile.TagMethodref || tag == classfile.TagInterfaceMethodref
 	default:
 		return tag == classfile.TagClass && (in.Op != Multianewarray || in.B > 0)
@@ -232,19 +234,22 @@ func (b *Body) eachTarget(in *Instr, visit func(target *int32)) {
 }
 
 // resolveTargets turns the offsets in branches, switches and handlers into indexes.
-func (b *Body) resolveTargets(indexes []int32) (err error) {
+func (b *Body) resolveTargets(indexes []int32) (err *Error) {
+	rule, from := "Illegal target of jump or branch", 0
 	indexOf := func(bci, limit int) int32 {
 		if bci < 0 || bci >= limit || indexes[bci] == 0 {
-			err = fmt.Errorf("a branch or handler names offset %d, where no instruction starts", bci)
+			err = cmp.Or(err, &Error{Rule: rule, Offset: from})
 			return 0
 		}
 		return indexes[bci] - 1
 	}
 	end := len(b.Code.Bytes)
 	for i := range b.Instrs {
+		from = int(b.Instrs[i].BCI)
 		b.eachTarget(&b.Instrs[i], func(target *int32) { *target = indexOf(int(*target), end) })
 	}
 	for _, h := range b.Code.Handlers {
+		rule, from = "Illegal exception table range", h.Start
 		b.Handlers = append(b.Handlers, Handler{indexOf(h.Start, end), indexOf(h.End, end+1), indexOf(h.Target, end), h.CatchType})
 	}
 	return err

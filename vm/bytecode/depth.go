@@ -1,6 +1,10 @@
 package bytecode
 
-import "jdbg/vm/classfile"
+import (
+	"fmt"
+
+	"jdbg/vm/classfile"
+)
 
 // effectSlots counts the slots in one side of a stack effect.
 func effectSlots(letters string) int {
@@ -45,10 +49,10 @@ func (b *Body) StackEffect(index int) (pops, pushes int) {
 type depthWalk struct {
 	*Body
 	work []int32
-	err  error
+	err  *Error
 }
 
-func (b *Body) followDepths() error {
+func (b *Body) followDepths() *Error {
 	w := depthWalk{Body: b, work: make([]int32, 0, 16)}
 	w.enqueue(0, 0)
 	for len(w.work) > 0 && w.err == nil {
@@ -66,12 +70,12 @@ func (b *Body) followDepths() error {
 func (w *depthWalk) reach(index, depth int) bool {
 	switch in := &w.Instrs[index]; {
 	case depth > min(w.Code.MaxStack, Unreachable-1):
-		w.err = in.errorf("starts with %d operand slots, but the stack has %d", depth, w.Code.MaxStack)
+		w.err = in.breaks("Stack size too large")
 	case in.Depth == Unreachable:
 		in.Depth = uint16(depth)
 		return true
 	case int(in.Depth) != depth:
-		w.err = in.errorf("is reached with both %d and %d operand slots", in.Depth, depth)
+		w.err = in.breaks(fmt.Sprintf("Inconsistent stack height %d != %d", depth, in.Depth))
 	}
 	return false
 }
@@ -90,11 +94,11 @@ func (w *depthWalk) run(index int) {
 		depth := int(in.Depth) - pops + pushes
 		switch {
 		case pops > int(in.Depth):
-			w.err = in.errorf("pops %d operand slots of %d", pops, in.Depth)
+			w.err = in.breaks("Unable to pop operand off an empty stack")
 		case in.Op == Ret:
-			w.err = in.errorf("is outside any subroutine")
+			w.err = in.breaks("Illegal return from subroutine")
 		case in.Op.FallsThrough() && index+1 == len(w.Instrs):
-			w.err = in.errorf("falls off the end of the code")
+			w.err = in.breaks("Falling off the end of the code")
 		default:
 			w.eachTarget(in, func(target *int32) { w.enqueue(*target, depth) })
 			if in.Op.FallsThrough() && w.reach(index+1, depth) {

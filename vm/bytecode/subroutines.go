@@ -43,7 +43,7 @@ func (r *routine) find(original int32) (int32, bool) {
 // maxSubroutineDepth bounds the nesting of subroutines.
 const maxSubroutineDepth = 256
 
-func (b *Body) inlineSubroutines() error {
+func (b *Body) inlineSubroutines() *Error {
 	routines, err := b.findRoutines()
 	if err != nil {
 		return err
@@ -80,13 +80,13 @@ func (b *Body) inlineSubroutines() error {
 	return nil
 }
 
-func errTooLarge() error {
-	return fmt.Errorf("its subroutines nest deeper than %d or expand to more than %d instructions", maxSubroutineDepth, MaxInlined)
+func errTooLarge() *Error {
+	return &Error{Rule: fmt.Sprintf("Subroutines nest deeper than %d or expand to more than %d instructions", maxSubroutineDepth, MaxInlined)}
 }
 
 // findRoutines returns the method's own code, which also keeps whatever nothing
 // reaches, and then a routine for each chain of calls.
-func (b *Body) findRoutines() ([]*routine, error) {
+func (b *Body) findRoutines() ([]*routine, *Error) {
 	routines, total := []*routine{{}}, 0
 	reached := make([]bool, len(b.Instrs))
 	for i := 0; i < len(routines); i++ {

@@ -174,14 +174,8 @@ func (c *Class) EnclosingMethod() (classIndex, nameAndTypeIndex int) {
 	return r.u2(), r.u2()
 }
 
-// The first class file versions with each feature. Older files may use the
-// attributes' names for anything, so they are ignored there.
-const (
-	nestsMajor   = 55
-	recordsMajor = 60
-	sealedMajor  = 61
-)
-
+// attributesSince hides the attributes of an older file, which may use a newer
+// attribute's name for anything.
 func (c *Class) attributesSince(major uint16) Attributes {
 	if c.Major < major {
 		return Attributes{}
@@ -190,22 +184,22 @@ func (c *Class) attributesSince(major uint16) Attributes {
 }
 
 // NestHost returns the pool index of the nest host that the class claims, or 0.
-func (c *Class) NestHost() int { return c.attributesSince(nestsMajor).index("NestHost") }
+func (c *Class) NestHost() int { return c.attributesSince(Java11).index("NestHost") }
 
 // NestMembers returns the pool indexes of the classes admitted to the class's nest.
 func (c *Class) NestMembers() []int {
-	members, _ := c.attributesSince(nestsMajor).indexes("NestMembers")
+	members, _ := c.attributesSince(Java11).indexes("NestMembers")
 	return members
 }
 
 // PermittedSubclasses returns their pool indexes, and whether the class is sealed.
 func (c *Class) PermittedSubclasses() ([]int, bool) {
-	return c.attributesSince(sealedMajor).indexes("PermittedSubclasses")
+	return c.attributesSince(Java17).indexes("PermittedSubclasses")
 }
 
 // RecordComponents returns the components, and whether the class has a Record attribute.
 func (c *Class) RecordComponents() ([]Member, bool) {
-	r := reader{data: c.attributesSince(recordsMajor).Get("Record")}
+	r := reader{data: c.attributesSince(Java16).Get("Record")}
 	components := make([]Member, r.count(6))
 	for i := range components {
 		components[i] = readMember(&r, &c.Pool, 0)

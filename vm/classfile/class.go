@@ -6,8 +6,8 @@
 // for concurrent use.
 //
 // Parse accepts anything with the right outline, and accessors answer a
-// malformed part with zero values. Check applies the rules that HotSpot applies
-// to classes it does not trust.
+// malformed part with zero values. ParseChecked applies the rules that HotSpot
+// applies to classes it does not trust.
 package classfile
 
 import "fmt"
@@ -40,6 +40,21 @@ const (
 
 // Has reports whether any bit of mask is set.
 func (f Flags) Has(mask Flags) bool { return f&mask != 0 }
+
+// The major versions at which the rules for class files changed.
+const (
+	Java1  = 45
+	Java4  = 48
+	Java5  = 49
+	Java6  = 50
+	Java7  = 51
+	Java8  = 52
+	Java9  = 53
+	Java11 = 55
+	Java12 = 56
+	Java16 = 60
+	Java17 = 61
+)
 
 // Class is a parsed class file. Names are in internal form: java/lang/String.
 type Class struct {
@@ -89,7 +104,7 @@ func Parse(data []byte) (*Class, error) {
 	if err := c.readHeader(&r, unknownName); err != nil {
 		return nil, err
 	}
-	if err := c.Pool.read(&r, unknownName); err != nil {
+	if err := c.Pool.read(&r, unknownName, nil); err != nil {
 		return nil, err
 	}
 	c.Flags = Flags(r.u2())
@@ -103,6 +118,12 @@ func Parse(data []byte) (*Class, error) {
 	c.Fields = readMembers(&r, &c.Pool)
 	c.Methods = readMembers(&r, &c.Pool)
 	c.Attributes = readAttributes(&r, &c.Pool)
+	c.Flags = c.impliedFlags(c.Flags)
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == "<clinit>" {
+			m.Flags = Static // its other flags mean nothing, and old compilers omit this one
+		}
+	}
 	if r.short {
 		return nil, formatError(truncated)
 	}
@@ -110,6 +131,14 @@ func Parse(data []byte) (*Class, error) {
 		return nil, formatError("Extra bytes at the end of class file %s", c.Name)
 	}
 	return c, nil
+}
+
+// impliedFlags completes a class's flags: old compilers do not mark interfaces abstract.
+func (c *Class) impliedFlags(flags Flags) Flags {
+	if flags.Has(Interface) && c.Major < Java6 {
+		return flags | Abstract
+	}
+	return flags
 }
 
 func (c *Class) readHeader(r *reader, name string) *Error {
@@ -134,4 +163,16 @@ func readMembers(r *reader, pool *Pool) []Member {
 
 func readMember(r *reader, pool *Pool, flags Flags) Member {
 	return Member{Flags: flags, Name: pool.Utf8(r.u2()), Descriptor: pool.Utf8(r.u2()), Attributes: readAttributes(r, pool)}
+}
+
+// Catch, when deferred, turns a panic with an *Error into the error returned.
+// Checks that stop at the first of many possible faults unwind that way.
+func Catch(err *error) {
+	switch fault := recover().(type) {
+	case nil:
+	case *Error:
+		*err = fault
+	default:
+		panic(fault)
+	}
 }

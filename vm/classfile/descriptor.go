@@ -51,6 +51,14 @@ func ArgSlots(methodDescriptor string) int {
 	return slots
 }
 
+// ArgSlots counts the slots that the method's arguments take, with the receiver.
+func (m *Member) ArgSlots() int {
+	if m.Flags.Has(Static) {
+		return ArgSlots(m.Descriptor)
+	}
+	return ArgSlots(m.Descriptor) + 1
+}
+
 // Slots counts the slots that a value of the type takes: 0 for "V".
 func Slots(fieldDescriptor string) int {
 	switch fieldDescriptor {
@@ -78,3 +86,17 @@ func JavaType(fieldDescriptor string) string {
 
 // JavaName turns an internal name into the one that Class.getName returns.
 func JavaName(internalName string) string { return strings.ReplaceAll(internalName, "/", ".") }
+
+// JavaParams spells the parameters of a method: "int, java.lang.String[]".
+func JavaParams(methodDescriptor string) string {
+	var params []string
+	for param := range Params(methodDescriptor) {
+		params = append(params, JavaType(param))
+	}
+	return strings.Join(params, ", ")
+}
+
+// External spells a method of a class as HotSpot's messages do: "int Main.add(int, int)".
+func (m *Member) External(className string) string {
+	return JavaType(Result(m.Descriptor)) + " " + JavaName(className) + "." + m.Name + "(" + JavaParams(m.Descriptor) + ")"
+}

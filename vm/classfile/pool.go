@@ -68,7 +68,8 @@ type Pool struct {
 // poolStart is the offset of the first entry in a class file.
 const poolStart = 10
 
-func (p *Pool) read(r *reader, name string) *Error {
+// read finds the entries, and calls visit, unless it is nil, with the index of each.
+func (p *Pool) read(r *reader, name string, visit func(i int)) *Error {
 	count := r.u2()
 	p.data, p.offsets = r.data, make([]uint32, count)
 	for i := 1; i < count; i++ {
@@ -85,6 +86,9 @@ func (p *Pool) read(r *reader, name string) *Error {
 			break
 		}
 		p.offsets[i] = uint32(at)
+		if visit != nil {
+			visit(i)
+		}
 		if tag == TagLong || tag == TagDouble {
 			i++
 		}

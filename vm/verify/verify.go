@@ -1,0 +1,111 @@
+// Package verify proves that a class's bytecode is type-safe (JVMS 4.10).
+//
+// Class files from version 50 carry stack maps, and are checked against them in
+// one pass. Older ones have their types inferred, as do those of version 50 that
+// fail the check. Both drivers share one set of typing rules.
+//
+// The verifier loads nothing. Where a rule depends on the class hierarchy, it
+// assumes the best and records a Question; the class is safe once every question
+// is answered yes. Questions come in the order in which HotSpot meets them, so
+// answering them loads the same classes. Progress does that for a runtime.
+//
+// A question carries no error message. To word the error for a "no", the method
+// is verified again with that one assumption refused.
+package verify
+
+import "jdbg/vm/classfile"
+
+// Verify checks a class that passed classfile.ParseChecked. It returns the
+// questions that arose before any error, which is a *classfile.Error.
+func Verify(c *classfile.Class) (questions []Question, err error) {
+	v, err := verifyClass(c, c.Major < classfile.Java6)
+	if err == nil || c.Major != classfile.Java6 || v.unreadable {
+		return v.questions, err
+	}
+	more, err := failOver(c, err)
+	return append(v.questions, more...), err
+}
+
+// failOver gives a class of version 50 its second chance. If that fails too, the first error stands.
+func failOver(c *classfile.Class, first error) ([]Question, error) {
+	v, err := verifyClass(c, true)
+	for i := range v.questions {
+		v.questions[i].refusal = first
+	}
+	if err != nil {
+		return v.questions, first
+	}
+	return v.questions, nil
+}
+
+func verifyClass(c *classfile.Class, inferring bool) (*verifier, error) {
+	v := newVerifier(c, inferring)
+	for i := range c.Methods {
+		if err := v.verifyMethod(&c.Methods[i]); err != nil {
+			return v, err
+		}
+	}
+	return v, nil
+}
+
+// verifier verifies the methods of one class. A fault ends a method with a panic
+// of *classfile.Error, which verifyMethod recovers.
+type verifier struct {
+	class     *classfile.Class
+	inferring bool
+	names     nameTable
+	this      vtype
+	poolTypes []vtype // a cache, by pool index
+
+	questions []Question
+	asked     map[Claim]bool
+	refused   Claim // the one assumption not to make
+
+	unreadable bool // a StackMapTable is garbled, which inference does not excuse
+
+	method *classfile.Member
+	code   *classfile.Code
+	result vtype  // top for void
+	starts []bool // by offset: whether an instruction starts there
+	maps   []stackMap
+	spent  int // slots in the frames kept for this method
+	bci    int
+	frame  frame
+	mark   int // the stack's depth before the current instruction
+	params []vtype
+}
+
+func newVerifier(c *classfile.Class, inferring bool) *verifier {
+	v := &verifier{class: c, inferring: inferring, poolTypes: make([]vtype, c.Pool.Len()), asked: map[Claim]bool{}}
+	v.names.init()
+	v.this = v.names.intern(reference, c.Name)
+	return v
+}
+
+func (v *verifier) verifyMethod(m *classfile.Member) (err error) {
+	if v.code = m.Code(); v.code == nil {
+		return nil
+	}
+	defer classfile.Catch(&err)
+	v.method, v.bci, v.maps, v.spent, v.mark = m, 0, v.maps[:0], 0, 0
+	v.enterMethod()
+	v.findInstructions()
+	if v.inferring {
+		v.inferTypes()
+	} else {
+		v.checkTypes()
+	}
+	return nil
+}
+
+// maxKeptSlots bounds the frames kept for one method, and so the memory that verifying takes.
+const maxKeptSlots = 1 << 26
+
+// keep returns a copy of some slots, for a frame that outlives an instruction.
+func (v *verifier) keep(slots []vtype) []vtype {
+	if v.spent += len(slots); v.spent > maxKeptSlots {
+		v.failPlain(verifyError, "Method %s%s is too complex to verify: its frames hold more than %d slots",
+			v.method.Name, v.method.Descriptor, maxKeptSlots)
+	}
+	return append([]vtype(nil), slots...)
+}
