@@ -131,6 +131,6 @@ func (in *Instruction) StackText() string {
 	case len(in.Stack) == 0:
 		return ""
 	default:
-		return strings.ReplaceAll(fmt.Sprint(in.Stack), " ", ", ")
+		return strings.ReplaceAll(fmt.Sprintf("%v", in.Stack), " ", ", ")
 	}
 }

@@ -41,7 +41,9 @@ func (b *Builder) utf8(text string) int {
 }
 
 // Class adds a Class entry, and returns its index.
-func (b *Builder) Class(name string) int { return b.constant(classfile.TagClass, Words(b.utf8(name))...) }
+func (b *Builder) Class(name string) int {
+	return b.constant(classfile.TagClass, Words(b.utf8(name))...)
+}
 
 // Ref adds a reference to a field or method, and returns its index as an operand.
 func (b *Builder) Ref(tag classfile.Tag, class, name, descriptor string) []byte {

@@ -22,7 +22,7 @@ func wantKinds(t *testing.T, b *bytecode.Body, bci int, want ...string) {
 	t.Helper()
 	var got []string
 	for _, index := range b.At(bci) {
-		got = append(got, fmt.Sprint(b.KindsAt(index, nil)))
+		got = append(got, fmt.Sprintf("%v", b.KindsAt(index, nil)))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("at %d the kinds are %q, want %q", bci, got, want)

@@ -327,7 +327,7 @@ func (v *verifier) construct(class vtype, descriptor string) {
 		}
 		v.checkProtected(bytecode.Invokespecial, finished, class, "<init>", descriptor)
 	default:
-		v.failInvalid("Bad operand type when invoking <init>", "Expecting to find unitialized object on stack", v.popped(object)) //nolint:misspell // HotSpot's spelling
+		v.failInvalid("Bad operand type when invoking <init>", "Expecting to find unitialized object on stack", v.popped(object))
 	}
 	if !v.inferring {
 		v.checkHandlers(object == uninitializedThis)
