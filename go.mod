@@ -2,4 +2,4 @@ module jdbg
 
 go 1.26.0
 
-require golang.org/x/sys v0.51.0
+require golang.org/x/sys v0.50.0

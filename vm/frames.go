@@ -1,0 +1,79 @@
+package vm
+
+import (
+	"jdbg/vm/bytecode"
+	"jdbg/vm/heap"
+	"jdbg/vm/rt"
+)
+
+// Frame is an activation of a stopped thread, whose slots can be read and
+// written. It is valid until the thread runs again.
+type Frame struct {
+	rt.Activation
+	Thread *rt.Thread
+
+	limit heap.Addr // where the callee's frame starts
+}
+
+// Frames returns the activations of a thread, innermost first and without the
+// machine's own helper. Compiled ones move to the interpreter, so that changes
+// take effect. Call it from a hook or a posted function.
+func Frames(t *rt.Thread) []Frame {
+	t.Deoptimize()
+	var frames []Frame
+	limit := ^heap.Addr(0)
+	for a := range t.Activations {
+		if !t.Machine.IsHelper(a.Code.Method.Class) {
+			frames = append(frames, Frame{a, t, limit})
+		}
+		limit = a.FP
+	}
+	return frames
+}
+
+// Slot is a local variable or an operand.
+type Slot struct {
+	// Index is the local's number, or the operand's height on the stack in slots.
+	Index int
+	Kind  bytecode.Kind
+	// Value points into the frame.
+	Value *rt.Value
+}
+
+// Locals returns the local variables that hold a value, in order. A native frame has none.
+func (f Frame) Locals() []Slot { return f.slots(false) }
+
+// Operands returns the operand stack, bottom first. The arguments of a call in progress belong to the callee.
+func (f Frame) Operands() []Slot { return f.slots(true) }
+
+func (f Frame) slots(operands bool) []Slot {
+	if f.Code.Body == nil {
+		return nil
+	}
+	var slots []Slot
+	start := f.FP
+	if operands {
+		start += heap.Addr(f.Code.StackBase)
+	}
+	f.EachSlot(f.FP, f.limit, func(at heap.Addr, kind bytecode.Kind) {
+		if at >= f.FP+heap.Addr(f.Code.StackBase) == operands {
+			slots = append(slots, Slot{int(at-start) / rt.SlotSize, kind, f.Thread.Machine.Slot(at)})
+		}
+	})
+	return slots
+}
+
+// Locations returns the instructions at a bytecode offset of a method, to pass
+// to Hook. There are none if no instruction starts there, and several only in
+// an old class file's subroutine.
+func (v *VM) Locations(method *rt.Method, bci int) []rt.Location {
+	code, err := v.Prepare(method)
+	if err != nil || code.Body == nil {
+		return nil
+	}
+	var locations []rt.Location
+	for _, pc := range code.Body.At(bci) {
+		locations = append(locations, rt.Location{Code: code, PC: int32(pc)})
+	}
+	return locations
+}

@@ -1,0 +1,202 @@
+package heap
+
+import (
+	"iter"
+	"unsafe"
+
+	"jdbg/vm/sys"
+)
+
+// Config sizes a heap and connects it to its owner.
+type Config struct {
+	MaxSize     int64
+	InitialSize int64
+	// CollectEvery, if not zero, forces a collection after that many bytes.
+	CollectEvery int64
+	// Roots visits every reference held outside objects and handles, once each.
+	Roots func(visit func(*Ref))
+	// Collected is called after each collection.
+	Collected func(Collection)
+}
+
+// Heap is an arena and its collector. It belongs to one goroutine.
+type Heap struct {
+	Arena
+	References References
+	Stats      Stats
+	// Stacks and Direct hand out memory for Java stacks and for Unsafe.
+	Stacks, Direct Allocator
+
+	config  Config
+	mapping []byte
+
+	profiles, records, statics, handles region
+	freeHandles                         []Handle
+	pinned, old                         region
+	from, to                            region // survivors
+	edenSize                            int64
+	nextFull                            int64 // the old space's size that brings a full collection
+	// starts has, for each card of the pinned and old spaces, the object that covers its first byte.
+	starts     []Ref
+	weakTables []*weakTable
+	work       []Addr
+}
+
+const (
+	initialEden = 8 * mb
+	largestEden = 256 * mb
+	firstFull   = 64 * mb
+)
+
+// New maps an arena.
+func New(config Config) (*Heap, error) {
+	const startsSize = int(stackStart) >> CardShift * 4
+	mapping, err := sys.Reserve(int(arenaSize) + startsSize + 2*mb)
+	if err != nil {
+		return nil, err
+	}
+	aligned := mapping[-uintptr(unsafe.Pointer(&mapping[0]))%(2*mb):] // for huge pages
+	h := &Heap{
+		Arena:    Arena{unsafe.Pointer(&aligned[0])},
+		config:   config,
+		mapping:  mapping,
+		profiles: newRegion("profiles", profileStart, recordStart),
+		records:  newRegion("class metadata", recordStart, pinnedStart),
+		pinned:   newRegion("classes", pinnedStart, staticStart),
+		statics:  newRegion("static fields", staticStart, handleStart),
+		handles:  newRegion("static references", handleStart, edenStart),
+		from:     newRegion("survivors", survivorA, survivorB),
+		to:       newRegion("survivors", survivorB, oldStart),
+		old:      newRegion("objects", oldStart, stackStart),
+		edenSize: initialEden,
+		nextFull: max(firstFull, config.InitialSize),
+		starts:   unsafe.Slice((*Ref)(unsafe.Pointer(&aligned[arenaSize])), startsSize/4),
+	}
+	h.Stacks = newAllocator(h.Arena, stackStart, directStart)
+	h.Direct = newAllocator(h.Arena, directStart, arenaSize)
+	h.References.Pending = h.NewHandle(0)
+	sys.PreferHugePages(h.Bytes(edenStart+2*mb, int(stackStart-edenStart-2*mb)))
+	h.resetEden()
+	return h, sys.Forbid(h.Bytes(0, PageSize))
+}
+
+// Close unmaps the arena.
+func (h *Heap) Close() { sys.Unreserve(h.mapping) }
+
+// NewRecord returns zeroed, permanent memory below 2 GB for class metadata.
+func (h *Heap) NewRecord(size int) Addr { return h.records.take(alignUp(Addr(size), 8)) }
+
+// NewProfile returns zeroed, permanent memory below 2 GB for a compiler's counters.
+func (h *Heap) NewProfile(size int) Addr { return h.profiles.take(alignUp(Addr(size), 8)) }
+
+// NewStatic returns a zeroed word below 2 GB for a static field of primitive type.
+func (h *Heap) NewStatic() Addr { return h.statics.take(8) }
+
+// NewPinned allocates an instance that never moves and is never collected.
+func (h *Heap) NewPinned(shape Shape) Ref {
+	a := h.takeTenured(&h.pinned, h.InstanceSize(shape))
+	*h.U32(a) = uint32(shape)
+	return refAt(a)
+}
+
+// IsPinned reports whether an object came from NewPinned.
+func IsPinned(r Ref) bool { return r != 0 && r.Addr() < staticStart }
+
+// New allocates a zeroed instance. It never collects.
+func (h *Heap) New(shape Shape) Ref { return h.allocate(shape, h.InstanceSize(shape)) }
+
+// NewArray allocates a zeroed array. It never collects, so a length that the
+// program chose goes through MakeRoom first.
+func (h *Heap) NewArray(shape Shape, length int) Ref {
+	r := h.allocate(shape, h.ArraySize(shape, length))
+	*h.U32(r.Addr() + LengthOffset) = uint32(length)
+	return r
+}
+
+// Clone allocates a copy of an object, with a fresh identity.
+func (h *Heap) Clone(r Ref) Ref {
+	size := h.SizeOf(r)
+	clone := h.allocate(h.ShapeOf(r), size)
+	body := int(size - HeaderSize)
+	copy(h.Bytes(clone.Addr()+HeaderSize, body), h.Bytes(r.Addr()+HeaderSize, body))
+	if !isYoung(clone) {
+		h.Dirty(clone.Addr(), int(size))
+	}
+	return clone
+}
+
+func (h *Heap) allocate(shape Shape, size Addr) Ref {
+	a := *h.Word(EdenTop)
+	if h.edenHas(size) {
+		*h.Word(EdenTop) = a + size
+	} else {
+		a = h.takeTenured(&h.old, size)
+		h.Stats.Allocated += int64(size)
+		if !h.isLarge(size) { // eden is spent: the program's next allocation must collect
+			*h.Word(EdenLimit) = *h.Word(EdenTop)
+		}
+	}
+	clear(h.Bytes(a, int(size)))
+	*h.U32(a) = uint32(shape)
+	return refAt(a)
+}
+
+func (h *Heap) edenHas(size Addr) bool { return *h.Word(EdenTop)+size <= *h.Word(EdenLimit) }
+
+// isLarge reports whether an object is not worth a young collection to make room for.
+func (h *Heap) isLarge(size Addr) bool { return int64(size) > h.edenCapacity()/4 }
+
+// takeTenured extends a space whose cards the collector scans.
+func (h *Heap) takeTenured(space *region, size Addr) Addr {
+	a := space.take(size)
+	for card := alignUp(a, cardSize); card < a+size; card += cardSize {
+		h.starts[card>>CardShift] = refAt(a)
+	}
+	return a
+}
+
+func isYoung(r Ref) bool { return r-Ref(edenStart>>RefShift) < Ref((oldStart-edenStart)>>RefShift) }
+
+func (h *Heap) eden() region { return region{"eden", edenStart, *h.Word(EdenTop), *h.Word(EdenLimit)} }
+
+// Used is the size of all objects, dead or alive.
+func (h *Heap) Used() int64 {
+	eden := h.eden()
+	return eden.used() + h.from.used() + h.old.used()
+}
+
+// Committed is the memory that the heap expects to fill before it grows.
+func (h *Heap) Committed() int64 {
+	return max(h.Used(), min(h.config.MaxSize, h.nextFull+h.edenSize))
+}
+
+// Max is the limit on Used.
+func (h *Heap) Max() int64 { return h.config.MaxSize }
+
+// Space describes one part of the arena.
+type Space struct {
+	Name string
+	Used int64
+}
+
+// Spaces reports how the arena is used.
+func (h *Heap) Spaces() []Space {
+	var spaces []Space
+	for _, r := range []region{h.eden(), h.from, h.old, h.pinned, h.records, h.statics, h.handles, h.profiles} {
+		spaces = append(spaces, Space{r.name, r.used()})
+	}
+	return append(spaces, Space{"stacks", h.Stacks.Used()}, Space{"direct memory", h.Direct.Used()})
+}
+
+// Objects yields every object, including dead ones that are not yet collected.
+func (h *Heap) Objects() iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		for _, space := range []region{h.pinned, h.old, h.from, h.eden()} {
+			for a := space.start; a < space.top; a += h.SizeOf(refAt(a)) {
+				if !yield(refAt(a)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package heap
+
+import "time"
+
+// Stats counts the collector's work.
+type Stats struct {
+	Young, Full         int64
+	YoungTime, FullTime time.Duration
+	Allocated           int64 // bytes, not counting those now in eden
+}
+
+// Collection describes one finished collection.
+type Collection struct {
+	Full          bool
+	Before, After int64
+	Took          time.Duration
+}
+
+// MakeRoom collects as needed so that size more bytes fit within the heap's
+// limit, and reports whether they do. Every Ref that Go holds is stale afterwards.
+func (h *Heap) MakeRoom(size Addr) bool {
+	if h.edenHas(size) {
+		return true
+	}
+	if int64(size) > h.config.MaxSize {
+		return false
+	}
+	// The slack keeps a nearly full heap from collecting at every allocation.
+	fits := func() bool { return h.Used()+int64(size)+h.config.MaxSize/64 <= h.config.MaxSize }
+	oldIsDue := func() bool { return h.old.used()+int64(size) > h.nextFull || h.stressWantsFull() }
+	if h.isLarge(size) && h.config.CollectEvery == 0 {
+		if fits() && !oldIsDue() {
+			h.limitEden(int64(size))
+			return true
+		}
+	}
+	h.collect(false, func() { h.collectYoung(false) })
+	if !fits() || oldIsDue() {
+		h.Collect()
+		h.nextFull += int64(size)
+	}
+	if !fits() {
+		h.collect(true, func() { h.collectFull(true) })
+	}
+	if h.isLarge(size) {
+		h.limitEden(int64(size))
+	}
+	return fits()
+}
+
+// Collect collects the whole heap. Every Ref that Go holds is stale afterwards.
+func (h *Heap) Collect() { h.collect(true, func() { h.collectFull(false) }) }
+
+func (h *Heap) stressWantsFull() bool { return h.config.CollectEvery != 0 && h.Stats.Young%64 == 0 }
+
+func (h *Heap) collect(full bool, run func()) {
+	eden := h.eden()
+	h.Stats.Allocated += eden.used()
+	start, before := time.Now(), h.Used()
+	run()
+	took := time.Since(start)
+	if full {
+		h.Stats.Full++
+		h.Stats.FullTime += took
+		h.nextFull = max(firstFull, h.config.InitialSize, h.old.used()*2)
+	} else {
+		h.Stats.Young++
+		h.Stats.YoungTime += took
+	}
+	h.resetEden()
+	h.config.Collected(Collection{full, before, h.Used(), took})
+}
+
+// adaptEden keeps eden small enough for the processor's cache while little
+// survives, and grows it when copying would otherwise dominate.
+func (h *Heap) adaptEden(copied int64) {
+	if copied > h.edenSize/24 {
+		h.edenSize = min(h.edenSize*2, largestEden)
+	}
+}
+
+func (h *Heap) edenCapacity() int64 {
+	if h.config.CollectEvery != 0 {
+		return min(h.config.CollectEvery, largestEden)
+	}
+	return min(h.edenSize, h.config.MaxSize/3)
+}
+
+func (h *Heap) resetEden() {
+	*h.Word(EdenTop) = edenStart
+	*h.Word(EdenLimit) = edenStart + Addr(h.edenCapacity())
+	h.limitEden(0)
+}
+
+// limitEden shrinks eden so that filling it, after promised more bytes, stays within the limit.
+func (h *Heap) limitEden(promised int64) {
+	room := max(0, h.config.MaxSize-h.Used()-promised)
+	*h.Word(EdenLimit) = min(*h.Word(EdenLimit), *h.Word(EdenTop)+Addr(room))
+}

@@ -1,0 +1,87 @@
+// Package bind is the table that ties methods of the class library to Go.
+package bind
+
+import (
+	"maps"
+	"strings"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/rt"
+)
+
+// Methods maps methods to their implementations. A key is a name and a
+// descriptor without packages, "open0(LString;Z)V", or a bare name, which
+// serves every descriptor that has no key of its own.
+type Methods map[string]rt.Native
+
+// Table holds one machine's natives. The zero value is empty.
+type Table struct {
+	natives, intrinsics map[string]Methods
+	closers             []func()
+}
+
+// Natives binds methods of a class, in the releases where they are native.
+func (t *Table) Natives(class string, methods Methods) { add(&t.natives, class, methods) }
+
+// Intrinsics binds methods whether or not they have bytecode. Each then costs
+// one tick, so this list is part of what a recording depends on.
+func (t *Table) Intrinsics(class string, methods Methods) { add(&t.intrinsics, class, methods) }
+
+func add(classes *map[string]Methods, class string, methods Methods) {
+	if *classes == nil {
+		*classes = map[string]Methods{}
+	}
+	if known := (*classes)[class]; known != nil {
+		methods = maps.Clone(methods) // it may serve other classes too
+		maps.Copy(methods, known)
+	}
+	(*classes)[class] = methods
+}
+
+// OnClose registers what to do when the machine is closed.
+func (t *Table) OnClose(f func()) { t.closers = append(t.closers, f) }
+
+// Close releases what the natives hold.
+func (t *Table) Close() {
+	for _, f := range t.closers {
+		f()
+	}
+}
+
+// Find returns the implementation of a method of the class library, or nil.
+func (t *Table) Find(class string, method *classfile.Member) rt.Native {
+	if native := t.intrinsics[class].find(method); native != nil || !method.Flags.Has(classfile.Native) {
+		return native
+	}
+	return t.natives[class].find(method)
+}
+
+func (methods Methods) find(method *classfile.Member) rt.Native {
+	if methods == nil {
+		return nil
+	}
+	if native := methods[Key(method)]; native != nil {
+		return native
+	}
+	return methods[method.Name]
+}
+
+// Key is a method's full key in Methods.
+func Key(method *classfile.Member) string {
+	key := append(make([]byte, 0, 64), method.Name...)
+	for rest := method.Descriptor; ; {
+		before, after, found := strings.Cut(rest, "L")
+		if key = append(key, before...); !found {
+			return string(key)
+		}
+		class, remaining, _ := strings.Cut(after, ";")
+		key = append(append(append(key, 'L'), class[strings.LastIndexByte(class, '/')+1:]...), ';')
+		rest = remaining
+	}
+}
+
+// Nothing implements a native that has nothing to do in this machine, such as one that caches JNI identifiers.
+func Nothing(*rt.Call) error { return nil }
+
+// Constant implements a native whose true answer is always v.
+func Constant(v rt.Value) rt.Native { return func(c *rt.Call) error { return c.Return(v) } }

@@ -1,0 +1,44 @@
+// Package natives implements the native methods of the JDK's class library.
+//
+// Each package below it binds one subject into a bind.Table, and keeps
+// whatever state it needs in the closures that it binds, so machines share
+// nothing. A native that is not bound throws an UnsatisfiedLinkError that names it.
+package natives
+
+import (
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/natives/lang"
+	"jdbg/vm/rt"
+)
+
+// Library is the natives of one machine.
+type Library struct{ bind.Table }
+
+// NewLibrary binds every native.
+func NewLibrary() *Library {
+	l := &Library{}
+	lang.Bind(&l.Table)
+	return l
+}
+
+// Bind returns the implementation of a method, or nil. Only the JDK's own classes have any.
+func (l *Library) Bind(method *rt.Method) rt.Native {
+	if !method.Class.Loader.IsJDK() {
+		return nil
+	}
+	return l.Find(method.Class.Name, method.Member)
+}
+
+// StartMain makes the main thread, which boots the class library and then launches the program.
+func StartMain(m *rt.Machine) error {
+	const normalPriority = 5
+	main := m.New(m.Known.Thread)
+	if main.Has("priority") { // its constructor copies this from its parent, which is itself
+		main.SetInt("priority", normalPriority)
+	}
+	t, err := m.NewThread(main.Self, 0)
+	if err == nil {
+		t.Run("runMain", rt.Ref(main.Self))
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package rt
+
+import (
+	"errors"
+	"fmt"
+
+	"jdbg/vm/heap"
+)
+
+// Throwables that are named in many places.
+const (
+	IllegalAccessError           = "java/lang/IllegalAccessError"
+	IllegalArgumentException     = "java/lang/IllegalArgumentException"
+	IllegalStateException        = "java/lang/IllegalStateException"
+	IncompatibleClassChangeError = "java/lang/IncompatibleClassChangeError"
+	IndexException               = "java/lang/ArrayIndexOutOfBoundsException"
+	InternalError                = "java/lang/InternalError"
+	LinkageError                 = "java/lang/LinkageError"
+	NoClassDefFoundError         = "java/lang/NoClassDefFoundError"
+)
+
+// Exception is a throwable of the class library that is yet to be constructed.
+type Exception struct {
+	Class   string
+	Message string // empty for null
+	Cause   heap.Handle
+	// Constructor, if set, is the descriptor of a constructor to call with Args in place of Message.
+	Constructor string
+	Args        []Value
+
+	class *Class // overrides Class, for one that the boot loader does not have
+}
+
+func (e *Exception) Error() string { return e.Class + ": " + e.Message }
+
+// Throw is the error that throws a new exception.
+func Throw(class, format string, args ...any) error {
+	return &Exception{Class: class, Message: fmt.Sprintf(format, args...)}
+}
+
+// NullPointer is the error that throws a NullPointerException with no message of its own.
+func NullPointer() error { return &Exception{Class: "java/lang/NullPointerException"} }
+
+// OutOfBounds is the error for an array index.
+func OutOfBounds(index int32, length int) error {
+	return Throw(IndexException, "Index %d out of bounds for length %d", index, length)
+}
+
+// BadCast is the error for a failed checkcast.
+func (m *Machine) BadCast(from, to *Class) error {
+	return Throw("java/lang/ClassCastException", "class %v cannot be cast to class %v (%s)", from, to, m.Whereabouts(from, to))
+}
+
+type thrownObject heap.Ref
+
+func (thrownObject) Error() string { return "a Java exception" }
+
+// Rethrow is the error that throws an existing throwable.
+func Rethrow(throwable heap.Ref) error { return thrownObject(throwable) }
+
+// handover is the error that runs a Java method.
+type handover struct {
+	method  *Method
+	args    []Value
+	returns FrameFlags
+}
+
+func (h *handover) Error() string { return "must first call " + h.method.String() }
+
+// First is the error that calls a method of the helper, and then starts the
+// failed operation afresh. The method must throw, or remove the obstacle for good.
+func (m *Machine) First(helperMethod string, args ...Value) error {
+	return &handover{m.Helper(helperMethod), args, ReturnRetries}
+}
+
+// errBlocked says that the thread must wait; it starts the operation afresh when it wakes.
+var errBlocked = errors.New("the thread must wait")
+
+// Fail acts on an error from an operation of the thread's top frame.
+func (t *Thread) Fail(err error) {
+	m := t.Machine
+	top := t.interpretedTop()
+	switch e := err.(type) {
+	case thrownObject:
+		t.Raise(heap.Ref(e))
+		return
+	case *handover:
+		top.Flags |= Reported
+		err = t.push(e.method, e.args, e.returns)
+	case *Exception:
+		err = t.push(m.Helper("raise"), append(m.constructorCall(e), Ref(m.Heap.Get(e.Cause))), ReturnRetries)
+	default:
+		if err != errBlocked {
+			err = Throw(InternalError, "%v", err)
+			break
+		}
+		top.Flags |= Reported
+		return
+	}
+	if err != nil {
+		t.Fail(err)
+	}
+}
+
+func (m *Machine) constructorCall(e *Exception) []Value {
+	class := e.class
+	if class == nil {
+		class = m.BootClass(e.Class)
+	}
+	const withMessage = "(Ljava/lang/String;)V"
+	switch {
+	case e.Constructor != "":
+		return m.ConstructorCall(class, e.Constructor, e.Args...)
+	case e.Message == "" || class.DeclaredMethod("<init>", withMessage) == nil:
+		return m.ConstructorCall(class, "()V")
+	}
+	return m.ConstructorCall(class, withMessage, Ref(m.NewString(e.Message)))
+}

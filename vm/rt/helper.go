@@ -1,0 +1,75 @@
+package rt
+
+import (
+	_ "embed"
+	"strings"
+)
+
+// The helper is the one Java class that jdbg brings along. It holds the
+// sequences that must call Java midway, over natives that do the work. Its
+// frames are hidden from stack traces, caller checks and stepping.
+
+//go:generate sh helper/build.sh
+//go:embed helper/VMHelper.class
+var helperClassFile []byte
+
+const helperName = "java/lang/VMHelper"
+
+type helper struct {
+	class   *Class
+	methods map[string]*Method
+}
+
+func (m *Machine) loadHelper() error {
+	c, err := m.parse(Definition{Loader: m.Boot, Name: helperName, Data: helperClassFile, Source: "jdbg"})
+	if err != nil {
+		return err
+	}
+	if err := m.completeBoot(c); err != nil {
+		return err
+	}
+	c.State = Initialized // it has no static state
+	m.helper = helper{c, make(map[string]*Method, len(c.Methods))}
+	for _, method := range c.Methods {
+		m.helper.methods[method.Name] = method
+	}
+	return nil
+}
+
+// Helper returns a method of the helper class, which overloads no name.
+func (m *Machine) Helper(name string) *Method {
+	method := m.helper.methods[name]
+	if method == nil {
+		panic("the helper class has no method " + name)
+	}
+	return method
+}
+
+// IsHelper reports whether c is the helper class.
+func (m *Machine) IsHelper(c *Class) bool { return c == m.helper.class }
+
+// aliased returns the method that a method of the helper stands for, if it is an alias.
+//
+// javac would not let the helper call the library's private methods, so it
+// declares natives named like java_lang_Thread$exit, with "new" for a
+// constructor. A receiver is their first parameter. Calls go straight to the
+// method of that name whose parameters match, or else to the only one that
+// takes as many slots.
+func (m *Machine) aliased(alias *Method) *Method {
+	class, name, ok := strings.Cut(alias.Name, "$")
+	if !ok {
+		return alias
+	}
+	if name, _, _ = strings.Cut(name, "$"); name == "new" {
+		name = "<init>"
+	}
+	found := alias
+	for _, method := range m.BootClass(strings.ReplaceAll(class, "_", "/")).Methods {
+		if method.Name == name && method.ArgSlots() == alias.ArgSlots() {
+			if found = method; strings.HasSuffix(alias.Descriptor, method.Descriptor[1:]) {
+				break
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,82 @@
+package rt
+
+import "jdbg/vm/heap"
+
+// Hooks are how a debugger watches the machine. Each may be nil. They run on
+// the machine's goroutine, run no Java and cause no collection. To stop the
+// program, a hook suspends threads: the machine goes no further with them.
+type Hooks struct {
+	// Instruction is called before the top frame runs an instruction that is hooked, or any if the frame is Stepping.
+	Instruction func(t *Thread)
+	// CodePrepared is called before new code can run, so that it can be hooked.
+	CodePrepared func(code *Code)
+	// ClassPrepared is called when a class has been linked.
+	ClassPrepared func(t *Thread, c *Class)
+	// Thrown is called when t.Exception has been thrown, with all frames still there.
+	Thrown func(t *Thread)
+	// FrameStarted is called for frames that take the interpreter's slow path, as those called from a Stepping frame do.
+	FrameStarted func(t *Thread)
+	// FramePopped is called as a Watched frame, still on top, returns or throws.
+	FramePopped func(t *Thread, thrown heap.Ref)
+	// Milestone is called as a thread or the machine reaches one.
+	Milestone func(t *Thread, reached Milestone)
+}
+
+// Milestone is a point in the life of a thread or of the machine.
+type Milestone int32
+
+// The milestones. The helper class knows their values.
+const (
+	Booted Milestone = iota // the class library is ready, and the main class is not loaded yet
+	ThreadStarted
+	ThreadEnding
+	Exiting
+)
+
+// Hook makes the instruction at l call Hooks.Instruction. Hooks are counted.
+func (m *Machine) Hook(l Location) {
+	if l.Code.hooks == nil {
+		l.Code.hooks = map[int32]int{}
+	}
+	if l.Code.hooks[l.PC]++; l.Code.hooks[l.PC] == 1 {
+		l.Code.Instrs[l.PC].Op = OpHook
+		m.discardCompiled(l.Code)
+	}
+}
+
+// Unhook undoes one Hook.
+func (m *Machine) Unhook(l Location) {
+	if l.Code.hooks[l.PC]--; l.Code.hooks[l.PC] == 0 {
+		delete(l.Code.hooks, l.PC)
+		in := &l.Code.Instrs[l.PC]
+		in.Op = in.Quick
+		m.discardCompiled(l.Code)
+	}
+}
+
+func (m *Machine) discardCompiled(code *Code) {
+	if m.Compiler != nil {
+		m.Compiler.Invalidate(code)
+	}
+}
+
+// Compiler is what the machine needs from the tiers that make machine code.
+type Compiler interface {
+	// Threshold is the Countdown that new code starts with.
+	Threshold() int32
+	// Invalidate throws away the machine code that depends on something, and
+	// moves its activations to the interpreter. That is a *Code whose
+	// instructions changed, a *Method that is now overridden, or a *Field that
+	// was taken for a constant.
+	Invalidate(dependency any)
+	// Activations yields those of the run at t.Frames[run], and reports whether yield always said to go on.
+	Activations(t *Thread, run int, yield func(Activation) bool) bool
+	// VisitRoots visits the references in the run at t.Frames[run].
+	VisitRoots(t *Thread, run int, visit func(*heap.Ref))
+	// DeoptimizeTop moves the innermost activation, of a run on top of the stack, to a frame of its own.
+	DeoptimizeTop(t *Thread)
+	// Deoptimize does so for all of the thread's activations.
+	Deoptimize(t *Thread)
+	// ThreadEnded frees what the compiler holds for a thread.
+	ThreadEnded(t *Thread)
+}

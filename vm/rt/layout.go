@@ -1,0 +1,311 @@
+package rt
+
+import (
+	"math/bits"
+	"slices"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+)
+
+// What follows the collector's part of a shape. Each is a uint32.
+//
+// A subtype check looks in one of two places. Superclasses near the root sit
+// in the display, at their depth. Interfaces and deeper superclasses sit in a
+// small open hash table, indexed by class ID, beside the address of the table
+// of methods that implement them. That table is filled as calls are made.
+const (
+	ShapeClassID   = heap.ShapeExtra + 4*iota
+	ShapeMirror    //
+	ShapeComponent // the component's shape
+	ShapeCheck     // the offset at which subtypes display this shape, or 0
+	ShapeTable     // pairs of a shape and its method table
+	ShapeTableMask // the hash table's size in bytes, less one pair
+	ShapeDisplay
+	ShapeVTable = ShapeDisplay + 4*displayDepth // method records
+
+	displayDepth = 8
+)
+
+// A method's record.
+const (
+	RecordEntry     = 0  // uint64: the machine code to call
+	RecordMethodID  = 8  // uint32
+	RecordSlot      = 12 // uint32: the offset in a shape, or in Interface's method table; 0 with no Interface means no dispatch
+	RecordInterface = 16 // uint32: the shape of the interface that declares it
+	recordSize      = 24
+)
+
+// Names of injected fields.
+const (
+	injectedShape = "jdbg$shape"
+	injectedID    = "jdbg$id"
+	// InjectedTarget, in a MemberName, is a method's record or a field's offset.
+	InjectedTarget = "jdbg$target"
+	// InjectedStack, in a Continuation, holds its frames while it is not mounted.
+	InjectedStack = "jdbg$stack"
+)
+
+// injectedFields returns the fields that the machine adds to a class of the
+// boot loader, unless that JDK declares them itself.
+func injectedFields(class string) []classfile.Member {
+	const object = "Ljava/lang/Object;"
+	switch class {
+	case "java/lang/Class":
+		return []classfile.Member{{Name: injectedShape, Descriptor: "I"}, {Name: "protectionDomain", Descriptor: object}, {Name: "signers", Descriptor: object}}
+	case "java/lang/ClassLoader", "java/lang/Module":
+		return []classfile.Member{{Name: injectedID, Descriptor: "I"}}
+	case "java/lang/invoke/MemberName":
+		return []classfile.Member{{Name: InjectedTarget, Descriptor: "I"}}
+	case "jdk/internal/vm/Continuation":
+		return []classfile.Member{{Name: InjectedStack, Descriptor: object}}
+	}
+	return nil
+}
+
+// SizeOfType is the bytes that a field or element takes, given its descriptor's first character.
+func SizeOfType(typ byte) int {
+	switch typ {
+	case 'Z', 'B':
+		return 1
+	case 'C', 'S':
+		return 2
+	case 'J', 'D':
+		return 8
+	}
+	return 4
+}
+
+func (m *Machine) makeFields(c *Class) {
+	var injected []classfile.Member
+	if c.Loader == m.Boot {
+		injected = slices.DeleteFunc(injectedFields(c.Name), func(extra classfile.Member) bool {
+			return slices.ContainsFunc(c.File.Fields, func(f classfile.Member) bool { return f.Name == extra.Name })
+		})
+	}
+	fields := make([]Field, len(c.File.Fields)+len(injected))
+	c.Fields = make([]*Field, len(fields))
+	for i := range fields {
+		f := &fields[i]
+		if f.Injected = i >= len(c.File.Fields); f.Injected {
+			f.Member = &injected[i-len(c.File.Fields)]
+		} else {
+			f.Member = &c.File.Fields[i]
+		}
+		f.Class, f.Index, f.Type, c.Fields[i] = c, i, f.Descriptor[0], f
+		switch {
+		case !f.IsStatic():
+		case IsReference(f.Type):
+			f.Offset = heap.Addr(m.Heap.NewHandle(0))
+		default:
+			f.Offset = m.Heap.NewStatic()
+		}
+	}
+}
+
+// layOutInstance places the fields after the superclass's, always taking the
+// widest one that is aligned where the last one ended.
+func (m *Machine) layOutInstance(c *Class) {
+	c.layout = heap.Layout{Kind: heap.Instance, Size: heap.HeaderSize}
+	if c.Super != nil {
+		c.layout = c.Super.layout
+		c.layout.Refs = slices.Clip(c.layout.Refs)
+	}
+	isReference := c.Loader == m.Boot && c.Name == "java/lang/ref/Reference"
+	if c.Loader == m.Boot {
+		switch c.Name {
+		case "java/lang/ref/Reference":
+			c.layout.Kind = heap.Weak
+		case "java/lang/ref/SoftReference":
+			c.layout.Kind = heap.Soft
+		case "java/lang/ref/PhantomReference":
+			c.layout.Kind = heap.Phantom
+		case "java/lang/ref/FinalReference":
+			c.layout.Kind = heap.Final
+		}
+	}
+	var waiting [9][]*Field // by size
+	left := 0
+	for _, f := range c.Fields {
+		if !f.IsStatic() {
+			waiting[SizeOfType(f.Type)] = append(waiting[SizeOfType(f.Type)], f)
+			left++
+		}
+	}
+	for left > 0 {
+		size := 8
+		for size > 0 && (len(waiting[size]) == 0 || c.layout.Size%size != 0) {
+			size /= 2
+		}
+		if size == 0 {
+			c.layout.Size++
+			continue
+		}
+		f := waiting[size][0]
+		waiting[size], left = waiting[size][1:], left-1
+		f.Offset = heap.Addr(c.layout.Size)
+		c.layout.Size += size
+		if IsReference(f.Type) && (!isReference || f.Name != "referent") {
+			c.layout.Refs = append(c.layout.Refs, uint32(f.Offset))
+		}
+	}
+}
+
+func (m *Machine) makeMethods(c *Class) {
+	methods := make([]Method, len(c.File.Methods))
+	c.Methods = make([]*Method, len(methods))
+	for i := range methods {
+		methods[i] = Method{Member: &c.File.Methods[i], Class: c, Index: int32(i)}
+		c.Methods[i] = &methods[i]
+		m.registerMethod(&methods[i])
+	}
+}
+
+func (m *Machine) registerMethod(method *Method) {
+	method.ID = int32(len(m.Methods))
+	m.Methods = append(m.Methods, method)
+	method.Record = m.Heap.NewRecord(recordSize)
+	*m.Heap.U64(method.Record + RecordEntry) = uint64(m.config.MethodEntry)
+	*m.Heap.U32(method.Record + RecordMethodID) = uint32(method.ID)
+}
+
+// IsVirtual reports whether a call may select another method than m.
+func (m *Method) IsVirtual() bool {
+	return !m.Flags.Has(classfile.Static|classfile.Private) && m.Name[0] != '<'
+}
+
+func (m *Method) canOverride(inherited *Method) bool {
+	return m.Name == inherited.Name && m.Descriptor == inherited.Descriptor &&
+		(inherited.Flags.Has(classfile.Public|classfile.Protected) || m.Class.SamePackage(inherited.Class))
+}
+
+// buildVTable gives a slot to each method that a subclass could override.
+// Methods that only an interface declares have none, and are dispatched through it.
+func (m *Machine) buildVTable(c *Class) {
+	if c.Super != nil {
+		c.vtable = slices.Clone(c.Super.vtable)
+	}
+	if c.IsInterface() {
+		return
+	}
+	inherited := c.vtable
+	const visible = classfile.Public | classfile.Protected
+	var added []*Method
+	for _, method := range c.Methods {
+		if !method.IsVirtual() {
+			continue
+		}
+		for i, old := range inherited {
+			if !method.canOverride(old) {
+				continue
+			}
+			inherited[i] = method
+			if !old.Overridden {
+				old.Overridden = true
+				if m.Compiler != nil {
+					m.Compiler.Invalidate(old)
+				}
+			}
+			// A method that widens a package-private one is overridden from more places than that one is.
+			if old.Flags.Has(visible) || !method.Flags.Has(visible) {
+				method.VTableSlot = int32(ShapeVTable + 4*i)
+			}
+		}
+		if method.VTableSlot == 0 && !(method.Flags | c.Flags).Has(classfile.Final) {
+			method.VTableSlot = int32(ShapeVTable + 4*(len(inherited)+len(added)))
+			added = append(added, method)
+		}
+	}
+	c.vtable = append(c.vtable, added...)
+}
+
+func (c *Class) collectInterfaces() {
+	if c.Super != nil {
+		c.depth = c.Super.depth + 1
+		c.AllInterfaces = slices.Clip(c.Super.AllInterfaces)
+	}
+	add := func(i *Class) {
+		if !slices.Contains(c.AllInterfaces, i) {
+			c.AllInterfaces = append(c.AllInterfaces, i)
+		}
+	}
+	for _, direct := range c.Interfaces {
+		add(direct)
+		for _, inherited := range direct.AllInterfaces {
+			add(inherited)
+		}
+	}
+}
+
+// makeShape writes into the arena what machine code and the collector need of a class.
+func (m *Machine) makeShape(c *Class) {
+	h := m.Heap
+	c.Shape = h.NewShape(c.layout, ShapeVTable+4*len(c.vtable))
+	set := func(offset int, value uint32) { *h.U32(heap.Addr(c.Shape) + heap.Addr(offset)) = value }
+	set(ShapeClassID, uint32(c.ID))
+	if c.Component != nil {
+		set(ShapeComponent, uint32(c.Component.Shape))
+	}
+	for i, method := range c.vtable {
+		set(ShapeVTable+4*i, uint32(method.Record))
+	}
+	set(ShapeCheck, uint32(c.DisplaySlot()))
+	hashed := slices.Clip(c.AllInterfaces)
+	for super := range c.Ancestry() {
+		if slot := super.DisplaySlot(); slot != 0 {
+			set(slot, uint32(super.Shape))
+		} else if !super.IsArray() {
+			hashed = append(hashed, super)
+		}
+	}
+	size := 8 << bits.Len(uint(2*len(hashed)))
+	set(ShapeTable, uint32(h.NewRecord(size)))
+	set(ShapeTableMask, uint32(size-8))
+	for _, super := range hashed {
+		pair := m.findSupertype(c.Shape, super)
+		*h.U32(pair) = uint32(super.Shape)
+		if super.IsInterface() && !c.Flags.Has(classfile.Abstract) {
+			*h.U32(pair + 4) = uint32(h.NewRecord(4 * len(super.Methods)))
+		}
+	}
+	for _, method := range c.Methods {
+		*h.U32(method.Record + RecordSlot) = uint32(method.VTableSlot)
+		if c.IsInterface() && method.IsVirtual() {
+			*h.U32(method.Record + RecordSlot) = uint32(4 * method.Index)
+			*h.U32(method.Record + RecordInterface) = uint32(c.Shape)
+		}
+	}
+}
+
+// DisplaySlot is the offset at which every subtype's shape holds c's, or 0 if c is not displayed.
+func (c *Class) DisplaySlot() int {
+	if c.IsInterface() || c.IsArray() || c.depth >= displayDepth {
+		return 0
+	}
+	return ShapeDisplay + 4*c.depth
+}
+
+// findSupertype returns the pair of a shape's hash table that holds super, or else an empty pair.
+func (m *Machine) findSupertype(shape heap.Shape, super *Class) heap.Addr {
+	h := m.Heap
+	table, mask := *h.U32(heap.Addr(shape) + ShapeTable), *h.U32(heap.Addr(shape) + ShapeTableMask)
+	for at := uint32(super.ID) * 8; ; at += 8 {
+		pair := heap.Addr(table + at&mask)
+		if found := *h.U32(pair); found == 0 || found == uint32(super.Shape) {
+			return pair
+		}
+	}
+}
+
+// ClassOfShape returns the class that a shape describes.
+func (m *Machine) ClassOfShape(shape heap.Shape) *Class {
+	return m.Classes[*m.Heap.U32(heap.Addr(shape) + ShapeClassID)]
+}
+
+// ClassOf returns the class of an object.
+func (m *Machine) ClassOf(object heap.Ref) *Class { return m.ClassOfShape(m.Heap.ShapeOf(object)) }
+
+// MethodOfRecord returns the method that a record describes.
+func (m *Machine) MethodOfRecord(record heap.Addr) *Method {
+	return m.Methods[*m.Heap.U32(record + RecordMethodID)]
+}

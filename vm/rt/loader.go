@@ -1,0 +1,245 @@
+package rt
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+)
+
+// Loader is the machine's record of a class loader.
+type Loader struct {
+	ID     int32
+	Object heap.Handle // 0 for the boot loader
+	// Classes holds those that the loader defined or was asked for, by internal name.
+	Classes  map[string]*Class
+	Packages map[string]*Package // of its named modules
+	Unnamed  *Module
+
+	class *Class // of Object
+}
+
+func (m *Machine) newLoader(object heap.Ref) *Loader {
+	l := &Loader{ID: int32(len(m.Loaders)), Classes: map[string]*Class{}, Packages: map[string]*Package{}}
+	m.Loaders = append(m.Loaders, l)
+	l.Unnamed = m.newModule("", l)
+	if object != 0 {
+		l.Object, l.class = m.Heap.NewHandle(object), m.ClassOf(object)
+		m.Object(object).SetInt(injectedID, l.ID)
+		m.BindModule(l.Unnamed, m.Object(object).Ref("unnamedModule"))
+	}
+	return l
+}
+
+// LoaderOf returns the record of a ClassLoader object; null is the boot loader.
+func (m *Machine) LoaderOf(object heap.Ref) *Loader {
+	if object == 0 {
+		return m.Boot
+	}
+	if id := m.Object(object).Int(injectedID); id != 0 {
+		return m.Loaders[id]
+	}
+	return m.newLoader(object)
+}
+
+// IsJDK reports whether l is the boot or the platform loader.
+func (l *Loader) IsJDK() bool {
+	return l.class == nil || l.class.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
+}
+
+// IsReflective reports whether l holds an accessor that reflection generated.
+func (l *Loader) IsReflective() bool {
+	return l.class != nil && l.class.Name == "jdk/internal/reflect/DelegatingClassLoader"
+}
+
+// LoaderName names a loader as HotSpot's errors do.
+func (m *Machine) LoaderName(l *Loader) string {
+	if l == m.Boot {
+		return "'bootstrap'"
+	}
+	return m.GoString(m.Object(m.Heap.Get(l.Object)).Ref("nameAndId"))
+}
+
+// FindLoaded returns the class that a loader knows by an internal name or array descriptor, or nil. It loads nothing.
+func (m *Machine) FindLoaded(l *Loader, name string) *Class {
+	if !strings.HasPrefix(name, "[") {
+		return l.Classes[name]
+	}
+	if component := m.FindLoadedType(l, name[1:]); component != nil && component.Type != 'V' {
+		return m.ArrayOf(component)
+	}
+	return nil
+}
+
+// FindLoadedType is FindLoaded for a field descriptor.
+func (m *Machine) FindLoadedType(l *Loader, descriptor string) *Class {
+	if len(descriptor) == 1 {
+		return m.Primitive(descriptor[0])
+	}
+	if name, ok := nameOfType(descriptor); ok {
+		return m.FindLoaded(l, name)
+	}
+	return nil
+}
+
+// nameOfType returns the class name or array descriptor that a reference type's descriptor stands for.
+func nameOfType(descriptor string) (string, bool) {
+	if len(descriptor) > 2 && descriptor[0] == 'L' && descriptor[len(descriptor)-1] == ';' && descriptor[1] != '[' {
+		return descriptor[1 : len(descriptor)-1], true
+	}
+	return descriptor, strings.HasPrefix(descriptor, "[")
+}
+
+// LoadType is LoadClass for a field descriptor.
+func (t *Thread) LoadType(l *Loader, descriptor string, why Cause) (*Class, error) {
+	if name, ok := nameOfType(descriptor); ok {
+		return t.LoadClass(l, name, why)
+	}
+	return t.Machine.Primitive(descriptor[0]), nil
+}
+
+// LoadClass returns the class that a loader gives for an internal name or array descriptor.
+func (t *Thread) LoadClass(l *Loader, name string, why Cause) (*Class, error) {
+	m := t.Machine
+	element := strings.TrimLeft(name, "[")
+	if len(name)-len(element) > MaxDimensions {
+		return nil, notFound(name, why)
+	}
+	if c := m.FindLoaded(l, name); c != nil {
+		return c, nil
+	}
+	if element != name {
+		var valid bool
+		if element, valid = nameOfType(element); !valid {
+			return nil, notFound(name, why)
+		}
+	}
+	why = t.stamp(why)
+	if l == m.Boot {
+		if _, err := m.loadBoot(element, why); errors.Is(err, fs.ErrNotExist) {
+			return nil, notFound(name, why)
+		} else if err != nil {
+			return nil, err
+		}
+		return m.FindLoaded(l, name), nil
+	}
+	if t.wanted == nil {
+		t.wanted = map[string]Cause{}
+	}
+	t.wanted[element] = why
+	loader := m.Heap.Get(l.Object)
+	args := []Value{Ref(loader), Ref(m.NewUTFString(classfile.JavaName(element))), Bool(m.Object(loader).Ref("parallelLockMap") == 0)}
+	if why.Reason == ByName {
+		return nil, m.First("load", args...)
+	}
+	var pool int32
+	if why.pool != nil {
+		pool = why.pool.ID
+	}
+	return nil, m.First("loadReferenced", append(args, Ref(m.NewUTFString(name)), Int(pool), Int(int32(why.index)))...)
+}
+
+func notFound(name string, why Cause) error {
+	if why.Reason == ByName {
+		return Throw("java/lang/ClassNotFoundException", "%s", name)
+	}
+	return Throw(NoClassDefFoundError, "%s", name)
+}
+
+// Initiated records that a loader answered a request for name with c.
+func (t *Thread) Initiated(l *Loader, name string, c *Class) error {
+	delete(t.wanted, name)
+	if known := l.Classes[name]; known != nil && known != c {
+		return t.Machine.duplicateDefinition(l, known)
+	}
+	l.Classes[name] = c
+	return nil
+}
+
+// BootClass returns a class that every supported JDK has.
+func (m *Machine) BootClass(name string) *Class {
+	if strings.HasPrefix(name, "[") {
+		if component, ok := nameOfType(name[1:]); ok {
+			return m.ArrayOf(m.BootClass(component))
+		}
+		return m.ArrayOf(m.Primitive(name[1]))
+	}
+	c, err := m.loadBoot(name, Cause{})
+	if err != nil {
+		panic(fmt.Sprintf("cannot load %s: %v", name, err))
+	}
+	return c
+}
+
+// FindBootClass loads a class with the boot loader, and returns nil if it has none.
+func (t *Thread) FindBootClass(name string) (*Class, error) {
+	c, err := t.Machine.loadBoot(name, t.causeOfDefining(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return c, err
+}
+
+// loadBoot is the boot loader. It runs no Java, and fails with fs.ErrNotExist if it has no such class.
+func (m *Machine) loadBoot(name string, why Cause) (*Class, error) {
+	if c := m.Boot.Classes[name]; c != nil {
+		if c.State == Parsed {
+			return nil, Throw("java/lang/ClassCircularityError", "%s", name)
+		}
+		return c, nil
+	}
+	data, module, source, err := m.readBootClass(name)
+	if err != nil {
+		return nil, err
+	}
+	c, err := m.parse(Definition{Loader: m.Boot, Name: name, Data: data, Source: source})
+	if err != nil {
+		return nil, err
+	}
+	c.Module, c.History.Loaded = module, why
+	return c, m.completeBoot(c)
+}
+
+// completeBoot loads the supertypes of a class of the boot loader, and completes it.
+func (m *Machine) completeBoot(c *Class) error {
+	m.Boot.Classes[c.Name] = c
+	var err error
+	for name := range c.supertypeNames {
+		if _, err = m.loadBoot(name, Cause{Reason: AsSupertype, For: c}); err != nil {
+			if errors.Is(err, fs.ErrNotExist) {
+				err = Throw(NoClassDefFoundError, "%s", name)
+			}
+			break
+		}
+	}
+	delete(m.Boot.Classes, c.Name)
+	if err != nil {
+		return err
+	}
+	return m.Complete(c)
+}
+
+func (m *Machine) readBootClass(name string) (data []byte, module *Module, source string, err error) {
+	if pkg := m.Boot.Packages[packageOf(name)]; pkg != nil {
+		module = pkg.Module
+	}
+	if data, moduleName, ok := m.Image.Class(name); ok {
+		if moduleName == "java.base" {
+			module = m.javaBase()
+		}
+		if module != nil && module.Name == moduleName {
+			return data, module, "jrt:/" + moduleName, nil
+		}
+	}
+	if module != nil {
+		return nil, nil, "", fs.ErrNotExist
+	}
+	data, source, err = m.bootPath.Find(name + ".class")
+	if err != nil {
+		err = fs.ErrNotExist
+	}
+	return data, m.Boot.Unnamed, source, err
+}

@@ -1,0 +1,125 @@
+package rt
+
+import (
+	"slices"
+	"strings"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+)
+
+// LookupField finds a field as JVMS 5.4.3.2 says, or returns nil.
+func (c *Class) LookupField(name, descriptor string) *Field {
+	for class := range c.Ancestry() {
+		for _, f := range class.Fields {
+			if f.Name == name && f.Descriptor == descriptor && !f.Injected {
+				return f
+			}
+		}
+		for _, super := range class.Interfaces {
+			if f := super.LookupField(name, descriptor); f != nil {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// LookupMethod finds a method as JVMS 5.4.3.3 and 5.4.3.4 say, or returns nil.
+func (c *Class) LookupMethod(name, descriptor string) *Method {
+	for class := range c.Ancestry() {
+		method := class.DeclaredMethod(name, descriptor)
+		if method != nil && (class == c || name != "<init>" && (!c.IsInterface() || method.Flags.Has(classfile.Public))) {
+			return method
+		}
+		if strings.HasPrefix(class.Name, "java/lang/invoke/") {
+			if i := slices.IndexFunc(class.Methods, func(m *Method) bool { return m.Name == name && m.IsPolymorphic() }); i >= 0 {
+				return class.Methods[i]
+			}
+		}
+	}
+	candidates := c.maximallySpecific(name, descriptor)
+	if concrete := withoutAbstract(candidates); len(concrete) == 1 {
+		return concrete[0]
+	} else if len(candidates) > 0 {
+		return candidates[0]
+	}
+	return nil
+}
+
+// maximallySpecific returns the matching interface methods that no other one overrides.
+func (c *Class) maximallySpecific(name, descriptor string) []*Method {
+	var all []*Method
+	for _, super := range c.AllInterfaces {
+		if method := super.DeclaredMethod(name, descriptor); method != nil && method.IsVirtual() {
+			all = append(all, method)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(method *Method) bool {
+		return slices.ContainsFunc(all, func(other *Method) bool { return other != method && other.Class.IsSubtypeOf(method.Class) })
+	})
+}
+
+func withoutAbstract(methods []*Method) []*Method {
+	return slices.DeleteFunc(slices.Clone(methods), func(m *Method) bool { return m.Flags.Has(classfile.Abstract) })
+}
+
+// Select returns the method that a virtual or interface call of resolved runs on a receiver of class c.
+func (m *Machine) Select(c *Class, resolved *Method) (*Method, error) {
+	if resolved.VTableSlot != 0 {
+		return c.vtable[(resolved.VTableSlot-ShapeVTable)/4], nil
+	}
+	if !resolved.Class.IsInterface() || !resolved.IsVirtual() {
+		return resolved, nil
+	}
+	table := heap.Addr(*m.Heap.U32(m.findSupertype(c.Shape, resolved.Class) + 4))
+	if table == 0 {
+		return nil, Throw(IncompatibleClassChangeError, "Class %v does not implement the requested interface %v", c, resolved.Class)
+	}
+	slot := m.Heap.U32(table + 4*heap.Addr(resolved.Index))
+	if *slot == 0 {
+		selected, err := c.selectInterfaceMethod(resolved)
+		if err != nil {
+			return nil, err
+		}
+		*slot = uint32(selected.Record)
+	}
+	return m.MethodOfRecord(heap.Addr(*slot)), nil
+}
+
+func (c *Class) selectInterfaceMethod(resolved *Method) (*Method, error) {
+	for class := range c.Ancestry() {
+		if method := class.DeclaredMethod(resolved.Name, resolved.Descriptor); method != nil && method.IsVirtual() {
+			if !method.Flags.Has(classfile.Public) {
+				return nil, Throw(IllegalAccessError, "'%s'", Signature(c.String()+"."+method.Name, method.Descriptor))
+			}
+			return method, nil
+		}
+	}
+	concrete := withoutAbstract(c.maximallySpecific(resolved.Name, resolved.Descriptor))
+	switch len(concrete) {
+	case 0:
+		return nil, abstractMethod(c, resolved)
+	case 1:
+		return concrete[0], nil
+	}
+	names := ""
+	for _, method := range concrete {
+		names += " " + method.Class.Name + "." + method.Name
+	}
+	return nil, Throw(IncompatibleClassChangeError, "Conflicting default methods:%s", names)
+}
+
+func abstractMethod(receiver *Class, resolved *Method) error {
+	return Throw("java/lang/AbstractMethodError",
+		"Receiver class %v does not define or inherit an implementation of the resolved method 'abstract %s' of %s %v.",
+		receiver, Signature(resolved.Name, resolved.Descriptor), resolved.Class.Kind(), resolved.Class)
+}
+
+// SelectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.
+func SelectSpecial(caller, named *Class, resolved *Method) *Method {
+	if resolved.Name != "<init>" && !named.IsInterface() && caller != named && caller.IsSubtypeOf(named) {
+		return caller.Super.LookupMethod(resolved.Name, resolved.Descriptor)
+	}
+	return resolved
+}

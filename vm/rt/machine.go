@@ -1,0 +1,211 @@
+// Package rt is the state of a Java machine and the rules that change it:
+// classes and their linking, threads and their frames, monitors, exceptions
+// and the scheduler. The interpreter, the compilers and the natives stand on it.
+//
+// No Go frame holds Java state while Java runs. An operation that needs Java
+// to do something first, such as load a class or run an initialiser, returns
+// an error that says so; Thread.Fail turns it into a frame of the helper class
+// (see helper.go), and the operation starts afresh when that frame returns. So
+// an error from this package is rarely a failure: pass it up unchanged, and
+// have no side effect before a call that can return one.
+//
+// Everything here belongs to the goroutine that runs the machine, except Post.
+package rt
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"jdbg/vm/classpath"
+	"jdbg/vm/heap"
+	"jdbg/vm/options"
+	"jdbg/vm/sys"
+	"jdbg/vm/world"
+)
+
+// Config is what a machine is made from.
+type Config struct {
+	JDK     classpath.JDK
+	Options *options.Options
+	World   world.Config
+	// Bind returns the Go implementation of a native or intrinsic method, or nil.
+	Bind func(*Method) Native
+	// MethodEntry is the machine code that calls a method which has none of its own.
+	MethodEntry uintptr
+}
+
+// Machine is one Java virtual machine.
+type Machine struct {
+	Heap    *heap.Heap
+	World   *world.World
+	Options *options.Options
+	JDK     classpath.JDK
+	Known   Known
+	Hooks   Hooks
+	// Compiler is nil when the machine only interprets.
+	Compiler Compiler
+	// Log receives the machine's own reports, such as -Xlog's.
+	Log io.Writer
+
+	// Image is the JDK's lib/modules, mapped at ImageAt for ImageSize bytes.
+	Image     *classpath.Image
+	ImageAt   heap.Addr
+	ImageSize int64
+
+	// These are indexed by ID, and only grow. Index 0 is Boot, or nil.
+	Loaders []*Loader
+	Modules []*Module
+	Classes []*Class
+	Methods []*Method
+	Codes   []*Code
+	Pools   []*Pool
+	Boot    *Loader
+
+	scheduler
+	config      Config
+	bootPath    *classpath.Path
+	primitives  map[byte]*Class
+	strings     stringTable
+	monitors    map[heap.Ref]*monitor
+	provisional []provisionalLink
+	hashState   uint32
+	traceBuffer []int64
+	helper      helper
+}
+
+// Known holds the classes and fields that the machine itself uses.
+type Known struct {
+	Object, Class, String, Thread, Throwable, Cloneable, Serializable, Reference *Class
+
+	StringValue, StringCoder heap.Addr
+	MirrorClass              heap.Addr // injected into Class: its shape
+	// The path from a method handle to the record of the method that it runs.
+	HandleForm, FormEntry, MemberTarget heap.Addr
+}
+
+const defaultStackSize = 1 << 20
+
+// New makes a machine with its core classes loaded, and no thread.
+func New(config Config) (*Machine, error) {
+	m := &Machine{
+		Options: config.Options, JDK: config.JDK, Log: config.World.Streams.Out, config: config,
+		Modules: []*Module{nil}, Classes: []*Class{nil}, Methods: []*Method{nil}, Codes: []*Code{nil}, Pools: []*Pool{nil},
+		bootPath:  classpath.NewPath(config.Options.BootAppend),
+		monitors:  map[heap.Ref]*monitor{},
+		hashState: 0x2545f491,
+	}
+	m.World = world.New(config.World, m.Ticks)
+	m.scheduler.init(config.Options.Seed)
+	maxHeap := m.Options.MaxHeap
+	if maxHeap == 0 {
+		maxHeap = max(m.Options.InitialHeap, min(world.Get(m.World, "memory", sys.PhysicalMemory)/4, heap.MaxSize))
+	}
+	if maxHeap > heap.MaxSize {
+		return nil, fmt.Errorf("a heap of %d MB is more than the %d MB that jdbg can address", maxHeap>>20, heap.MaxSize>>20)
+	}
+	var err error
+	m.Heap, err = heap.New(heap.Config{
+		MaxSize: maxHeap, InitialSize: m.Options.InitialHeap, CollectEvery: int64(m.Options.CollectEvery),
+		Roots: m.visitRoots, Collected: m.collected,
+	})
+	if err != nil {
+		return nil, err
+	}
+	// When a referent dies depends on when collections run, which differs between tiers.
+	m.Heap.References.Keep = m.World.Logged()
+	m.Heap.WatchMoves(m.moveMonitors)
+	m.Heap.WatchMoves(m.strings.move)
+	if err = m.mapImage(); err == nil {
+		err = m.loadCoreClasses()
+	}
+	if err != nil {
+		m.Close()
+		return nil, fmt.Errorf("cannot use the class library of %s: %w", m.JDK.Home, err)
+	}
+	return m, nil
+}
+
+// Close frees the machine's memory. Names and class files that came from the
+// JDK's image point into it, and must not be used afterwards.
+func (m *Machine) Close() {
+	_ = m.bootPath.Close()
+	m.Heap.Close()
+}
+
+func (m *Machine) mapImage() error {
+	file, err := os.Open(m.JDK.Modules())
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	m.ImageSize = info.Size()
+	m.ImageAt = m.Heap.Direct.Allocate(max(m.ImageSize, heap.PageSize))
+	data := m.Heap.Bytes(m.ImageAt, int(m.ImageSize))
+	if len(data) > 0 {
+		if err = sys.MapReadOnly(data, file); err != nil {
+			return err
+		}
+	}
+	m.Image, err = classpath.ParseImage(data)
+	return err
+}
+
+func (m *Machine) loadCoreClasses() error {
+	m.Boot = m.newLoader(0)
+	k := &m.Known
+	for _, core := range []struct {
+		class **Class
+		name  string
+	}{
+		{&k.Object, "java/lang/Object"}, {&k.Class, "java/lang/Class"}, {&k.String, "java/lang/String"},
+		{&k.Cloneable, "java/lang/Cloneable"}, {&k.Serializable, "java/io/Serializable"},
+		{&k.Thread, "java/lang/Thread"}, {&k.Throwable, "java/lang/Throwable"}, {&k.Reference, "java/lang/ref/Reference"},
+	} {
+		class, err := m.loadBoot(core.name, Cause{})
+		if err != nil {
+			return err
+		}
+		*core.class = class
+	}
+	k.StringValue, k.StringCoder = k.String.Offset("value"), k.String.Offset("coder")
+	references := &m.Heap.References
+	references.Referent = k.Reference.Offset("referent")
+	references.Next = k.Reference.Offset("next")
+	references.Discovered = k.Reference.Offset("discovered")
+	k.MirrorClass = k.Class.Offset(injectedShape)
+	for _, early := range m.Classes[1:] {
+		m.makeMirror(early)
+	}
+	m.makePrimitives()
+	return m.loadHelper()
+}
+
+func (m *Machine) visitRoots(visit func(*heap.Ref)) {
+	for _, t := range m.Threads {
+		t.visitRoots(visit)
+	}
+}
+
+func (m *Machine) collected(c heap.Collection) {
+	if m.Options.LogGC {
+		kind := "Young"
+		if c.Full {
+			kind = "Full"
+		}
+		m.logf("gc", "GC(%d) Pause %s %dM->%dM(%dM) %.3fms", m.Heap.Stats.Young+m.Heap.Stats.Full-1,
+			kind, c.Before>>20, c.After>>20, m.Heap.Committed()>>20, c.Took.Seconds()*1000)
+	}
+	if m.Heap.Get(m.Heap.References.Pending) != 0 {
+		m.WakeAll(&m.ReferenceWaiters)
+	}
+}
+
+// logf writes a line in the format of HotSpot's -Xlog.
+func (m *Machine) logf(tags, format string, args ...any) {
+	_, _ = fmt.Fprintf(m.Log, "[%.3fs][info][%s] %s\n", m.Uptime().Seconds(), tags, fmt.Sprintf(format, args...))
+}

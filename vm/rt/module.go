@@ -1,0 +1,112 @@
+package rt
+
+import (
+	"fmt"
+
+	"jdbg/vm/heap"
+)
+
+// Module is the machine's record of a named or unnamed module.
+type Module struct {
+	ID                      int32
+	Name, Version, Location string
+	Loader                  *Loader
+	Object                  heap.Handle // 0 until Java has made the module
+	Open                    bool
+	Reads                   map[*Module]bool
+	ReadsAllUnnamed         bool
+}
+
+// Package is a package of a named module.
+type Package struct {
+	Module                         *Module
+	ExportedToAll, ExportedUnnamed bool
+	ExportedTo                     map[*Module]bool
+}
+
+func (m *Machine) newModule(name string, l *Loader) *Module {
+	module := &Module{ID: int32(len(m.Modules)), Name: name, Loader: l}
+	m.Modules = append(m.Modules, module)
+	return module
+}
+
+// javaBase is java.base, which has classes before Java defines it.
+func (m *Machine) javaBase() *Module {
+	const id = 2 // after the boot loader's unnamed module
+	if len(m.Modules) == id {
+		m.newModule("java.base", m.Boot)
+	}
+	return m.Modules[id]
+}
+
+func (m *Machine) isInJavaBase(pkg string) bool {
+	name, _ := m.Image.ModuleOf(pkg)
+	return name == "java.base"
+}
+
+// DefineModule records a named module that Java has made, with its packages' internal names.
+func (m *Machine) DefineModule(object heap.Ref, packages []string) (*Module, error) {
+	name := m.GoString(m.Object(object).Ref("name"))
+	loader := m.LoaderOf(m.Object(object).Ref("loader"))
+	for _, pkg := range packages {
+		if other := loader.Packages[pkg]; other != nil {
+			return nil, Throw(IllegalStateException, "Package %s for module %s is already in another module, %s, defined to the class loader", pkg, name, other.Module.Name)
+		}
+	}
+	module := m.javaBase()
+	if name != module.Name || loader != m.Boot {
+		module = m.newModule(name, loader)
+	}
+	for _, pkg := range packages {
+		loader.Packages[pkg] = &Package{Module: module}
+	}
+	m.BindModule(module, object)
+	return module, nil
+}
+
+// BindModule ties a module to its Java object, and tells the classes that it already has.
+func (m *Machine) BindModule(module *Module, object heap.Ref) {
+	if object == 0 {
+		return
+	}
+	module.Object = m.Heap.NewHandle(object)
+	m.Object(object).SetInt(injectedID, module.ID)
+	if module != m.javaBase() && module != m.Boot.Unnamed {
+		return
+	}
+	for _, c := range m.Classes[1:] {
+		if c.Module == module && c.Mirror != 0 {
+			m.Object(c.Mirror).SetRef("module", object)
+		}
+	}
+}
+
+// ModuleOf returns the record of a java.lang.Module.
+func (m *Machine) ModuleOf(object heap.Ref) *Module {
+	if id := m.Object(object).Int(injectedID); id != 0 {
+		return m.Modules[id]
+	}
+	return m.LoaderOf(m.Object(object).Ref("loader")).Unnamed
+}
+
+func (m *Machine) moduleAndLoader(c *Class) string {
+	module := "unnamed module"
+	if c.Module.Name != "" {
+		module = "module " + c.Module.Name
+		if c.Module.Version != "" && !c.Loader.IsJDK() {
+			module += "@" + c.Module.Version
+		}
+	}
+	return module + " of loader " + m.LoaderName(c.Loader)
+}
+
+// Whereabouts says where one or two classes are, as HotSpot's errors do.
+func (m *Machine) Whereabouts(c *Class, other ...*Class) string {
+	switch {
+	case len(other) == 0:
+		return fmt.Sprintf("%v is in %s", c, m.moduleAndLoader(c))
+	case c.Module == other[0].Module:
+		return fmt.Sprintf("%v and %v are in %s", c, other[0], m.moduleAndLoader(c))
+	}
+	return m.Whereabouts(c) + "; " + m.Whereabouts(other[0])
+}

@@ -1,0 +1,163 @@
+package rt
+
+import (
+	"time"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+)
+
+// Native implements a method in Go. It completes, usually by returning what
+// one of Call's Return methods gives, or it returns an error for Thread.Fail.
+// An error that is not an exception runs it again from the start, so it must
+// come before any side effect.
+type Native func(c *Call) error
+
+// Call is a native's view of its frame. Arguments are numbered from 0, the
+// receiver first, and a long counts once. They follow a collection; copies of them do not.
+type Call struct {
+	*Machine
+	Thread *Thread
+	Code   *Code
+
+	fp     heap.Addr
+	result Value
+}
+
+// RunNative runs the native of the top frame.
+func (t *Thread) RunNative() {
+	frame, c := t.Top(), &t.call
+	c.Code, c.fp, c.result = frame.Code, frame.FP, 0
+	native := frame.Code.Native
+	if t.resume != nil {
+		native, t.resume = t.resume, nil
+	}
+	if err := native(c); err != nil {
+		t.Fail(err)
+		return
+	}
+	*c.Slot(c.fp) = c.result
+	t.Return()
+}
+
+// Arg returns an argument's bits.
+func (c *Call) Arg(i int) Value { return *c.Slot(c.fp + c.Code.args[i].offset) }
+
+// Int returns an argument no wider than an int.
+func (c *Call) Int(i int) int32 { return c.Arg(i).Int() }
+
+// Long returns a long argument.
+func (c *Call) Long(i int) int64 { return c.Arg(i).Long() }
+
+// Bool returns a boolean argument.
+func (c *Call) Bool(i int) bool { return c.Arg(i).Bool() }
+
+// Ref returns a reference argument.
+func (c *Call) Ref(i int) heap.Ref { return c.Arg(i).Ref() }
+
+// Fields returns an argument that is not null, for access to its fields.
+func (c *Call) Fields(i int) Object { return c.Object(c.Ref(i)) }
+
+// Class returns the class that a Class argument stands for, or nil.
+func (c *Call) Class(i int) *Class { return c.Mirrored(c.Ref(i)) }
+
+// Text returns a String argument as UTF-8; null gives "".
+func (c *Call) Text(i int) string { return c.GoString(c.Ref(i)) }
+
+// ByteRange views part of a byte[], given as three arguments from i on: array, offset and length.
+func (c *Call) ByteRange(i int) ([]byte, error) {
+	array, offset, length := c.Ref(i), int(c.Int(i+1)), int(c.Int(i+2))
+	if array == 0 {
+		return nil, NullPointer()
+	}
+	if offset < 0 || length < 0 || offset+length > c.Heap.Length(array) {
+		return nil, Throw("java/lang/IndexOutOfBoundsException", "")
+	}
+	return heap.Elements[byte](c.Heap, array)[offset : offset+length], nil
+}
+
+// Return sets the result.
+func (c *Call) Return(v Value) error {
+	c.result = v
+	return nil
+}
+
+// ReturnInt sets a result no wider than an int.
+func (c *Call) ReturnInt(v int32) error { return c.Return(Int(v)) }
+
+// ReturnLong sets a long result.
+func (c *Call) ReturnLong(v int64) error { return c.Return(Long(v)) }
+
+// ReturnBool sets a boolean result.
+func (c *Call) ReturnBool(v bool) error { return c.Return(Bool(v)) }
+
+// ReturnRef sets a reference result.
+func (c *Call) ReturnRef(v heap.Ref) error { return c.Return(Ref(v)) }
+
+// ReturnRefOr sets a reference result, unless err is not nil.
+func (c *Call) ReturnRefOr(v heap.Ref, err error) error {
+	c.result = Ref(v)
+	return err
+}
+
+// ReturnString sets a String result.
+func (c *Call) ReturnString(text string) error { return c.ReturnRef(c.NewString(text)) }
+
+// ReturnClass sets a Class result; nil gives null.
+func (c *Call) ReturnClass(class *Class) error {
+	if class == nil {
+		return c.ReturnRef(0)
+	}
+	return c.ReturnRef(class.Mirror)
+}
+
+// Become is the error that finishes the native by calling a method, with one
+// Value to a slot. Its result, boxed if the native returns a reference, is the native's.
+func (c *Call) Become(method *Method, args ...Value) error {
+	return &handover{method, args, ReturnsThrough}
+}
+
+// BecomeHelper is Become for a method of the helper.
+func (c *Call) BecomeHelper(name string, args ...Value) error {
+	return c.Become(c.Helper(name), args...)
+}
+
+// Construct is the error that finishes the native by returning a new object of a class library class.
+func (c *Call) Construct(class, descriptor string, args ...Value) error {
+	return c.BecomeHelper("construct", c.ConstructorCall(c.BootClass(class), descriptor, args...)...)
+}
+
+// ConstructorCall returns the arguments of the helper's construct, given one Value to a parameter.
+func (m *Machine) ConstructorCall(class *Class, descriptor string, args ...Value) []Value {
+	constructor := class.DeclaredMethod("<init>", descriptor)
+	if constructor == nil {
+		panic(class.String() + " has no constructor " + descriptor)
+	}
+	var boxes []heap.Ref
+	for param := range classfile.Params(descriptor) {
+		boxes = append(boxes, m.Box(param[0], args[len(boxes)]))
+	}
+	return []Value{Ref(class.Mirror), Int(constructor.ID), Ref(m.NewArrayOf(m.Known.Object, boxes))}
+}
+
+// Block is the error that stops the thread until it is woken or a timeout that
+// is not 0 passes. Then resume finishes the native. It must capture no
+// reference, since objects move meanwhile: it can read the arguments again.
+func (c *Call) Block(state ThreadState, timeout time.Duration, resume Native) error {
+	c.Thread.block(state, timeout)
+	c.Thread.resume = resume
+	return errBlocked
+}
+
+// Await is the error that runs a slow operation of the world on another
+// goroutine while other threads run. The operation must touch nothing of the
+// machine, and resume is as for Call.Block.
+func Await[T any](c *Call, perform func() (T, error), resume func(c *Call, result T, err error) error) error {
+	t := c.Thread
+	c.awaiting[c.World.Start(func() (any, error) { return perform() })] = t
+	return c.Block(AwaitingWorld, 0, func(c *Call) error {
+		result, _ := t.outcome.Value.(T)
+		t.outcome.Value = nil
+		return resume(c, result, t.outcome.Err)
+	})
+}

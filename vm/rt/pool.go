@@ -1,0 +1,180 @@
+package rt
+
+import (
+	"errors"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+)
+
+// Pool is a class's run-time constant pool.
+type Pool struct {
+	ID    int32
+	Class *Class
+	File  *classfile.Class
+	// entries follows the file's pool, then has one entry for each invokedynamic instruction.
+	entries []*Entry
+}
+
+// Entry is the outcome of resolving a constant. It never changes once it is there.
+type Entry struct {
+	Class  *Class
+	Field  *Field
+	Method *Method
+	// Object is a loadable constant, or the appendix of a call linked by java.lang.invoke.
+	Object heap.Handle
+
+	failure *Exception
+}
+
+func (m *Machine) newPool(c *Class) *Pool {
+	p := &Pool{ID: int32(len(m.Pools)), Class: c, File: c.File}
+	m.Pools = append(m.Pools, p)
+	return p
+}
+
+// Resolved returns the entry at an index if resolving it has succeeded, or else nil.
+func (p *Pool) Resolved(index int) *Entry {
+	if entry, err := p.outcome(index); err == nil {
+		return entry
+	}
+	return nil
+}
+
+func (p *Pool) outcome(index int) (*Entry, error) {
+	if index >= len(p.entries) || p.entries[index] == nil {
+		return nil, nil
+	}
+	if entry := p.entries[index]; entry.failure != nil {
+		return nil, entry.failure
+	}
+	return p.entries[index], nil
+}
+
+// Settle records an outcome, unless another thread got there first, and returns the one that stands.
+func (p *Pool) Settle(index int, entry *Entry) *Entry {
+	p.grow(index + 1)
+	if p.entries[index] == nil {
+		p.entries[index] = entry
+	}
+	return p.entries[index]
+}
+
+func (p *Pool) grow(size int) {
+	if missing := max(size, p.File.Pool.Len()) - len(p.entries); missing > 0 {
+		p.entries = append(p.entries, make([]*Entry, missing)...)
+	}
+}
+
+// newCallSite reserves an entry for an invokedynamic instruction.
+func (p *Pool) newCallSite() int {
+	p.grow(0)
+	p.entries = append(p.entries, nil)
+	return len(p.entries) - 1
+}
+
+// SettleFailure makes later attempts to resolve a constant fail as this one did.
+func (m *Machine) SettleFailure(p *Pool, index int, thrown heap.Ref) {
+	e := m.Object(thrown)
+	failure := &Exception{Class: m.ClassOf(thrown).Name, Message: m.GoString(e.Ref("detailMessage")), class: m.ClassOf(thrown)}
+	if cause := e.Ref("cause"); cause != thrown && cause != 0 {
+		failure.Cause = m.Heap.NewHandle(cause)
+	}
+	p.Settle(index, &Entry{failure: failure})
+}
+
+// resolve returns the entry at an index, computing it the first time.
+func (p *Pool) resolve(index int, compute func() (*Entry, error)) (*Entry, error) {
+	if entry, err := p.outcome(index); entry != nil || err != nil {
+		return entry, err
+	}
+	entry, err := compute()
+	if failure, ok := errors.AsType[*Exception](err); ok {
+		p.Settle(index, &Entry{failure: failure})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.Settle(index, entry), nil
+}
+
+// ResolveClass resolves a class constant.
+func (t *Thread) ResolveClass(p *Pool, index int) (*Class, error) {
+	entry, err := p.resolve(index, func() (*Entry, error) {
+		name := p.File.Pool.Text(index)
+		if name == p.File.Name { // the only way that a hidden class can name itself
+			return &Entry{Class: p.Class}, nil
+		}
+		c, err := t.LoadClass(p.Class.Loader, name, Cause{Reason: ByResolution, For: p.Class, pool: p, index: index})
+		return &Entry{Class: c}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return entry.Class, nil
+}
+
+// TryResolveClass is ResolveClass that gives nil for a linkage error.
+func (t *Thread) TryResolveClass(p *Pool, index int) (*Class, error) {
+	c, err := t.ResolveClass(p, index)
+	if _, failed := errors.AsType[*Exception](err); failed {
+		return nil, nil
+	} else if err != nil {
+		return nil, t.Machine.First("resolveQuietly", Int(p.ID), Int(int32(index)))
+	}
+	return c, nil
+}
+
+// ResolveField resolves a field reference.
+func (t *Thread) ResolveField(p *Pool, index int) (*Entry, error) {
+	return p.resolve(index, func() (*Entry, error) {
+		classIndex, name, descriptor := p.File.Pool.Ref(index)
+		c, err := t.ResolveClass(p, classIndex)
+		if err != nil {
+			return nil, err
+		}
+		field := c.LookupField(name, descriptor)
+		if field == nil {
+			return nil, t.Machine.NoSuchField(c, name, descriptor)
+		}
+		return &Entry{Class: c, Field: field}, nil
+	})
+}
+
+// NoSuchField is the error for a field that resolution did not find.
+func (m *Machine) NoSuchField(c *Class, name, descriptor string) error {
+	if m.JDK.Feature < 21 {
+		return Throw("java/lang/NoSuchFieldError", "%s", name)
+	}
+	return Throw("java/lang/NoSuchFieldError", "Class %v does not have member field '%s %s'", c, classfile.JavaType(descriptor), name)
+}
+
+// ResolveMethod resolves a method or interface method reference.
+func (t *Thread) ResolveMethod(p *Pool, index int) (*Entry, error) {
+	return p.resolve(index, func() (*Entry, error) {
+		classIndex, name, descriptor := p.File.Pool.Ref(index)
+		c, err := t.ResolveClass(p, classIndex)
+		if err != nil {
+			return nil, err
+		}
+		switch wantsInterface := p.File.Pool.Tag(index) == classfile.TagInterfaceMethodref; {
+		case wantsInterface && !c.IsInterface():
+			return nil, Throw(IncompatibleClassChangeError, "Found class %v, but interface was expected", c)
+		case !wantsInterface && c.IsInterface():
+			return nil, Throw(IncompatibleClassChangeError, "Found interface %v, but class was expected", c)
+		}
+		method := c.LookupMethod(name, descriptor)
+		if method == nil {
+			return nil, NoSuchMethod(c, name, descriptor)
+		}
+		if method.IsPolymorphic() && method.Flags.Has(classfile.Public) {
+			return nil, t.linkInJava(p, index, index, linkage{holder: c.Mirror, name: name, descriptor: descriptor})
+		}
+		return &Entry{Class: c, Method: method}, nil
+	})
+}
+
+// NoSuchMethod is the error for a method that resolution did not find.
+func NoSuchMethod(c *Class, name, descriptor string) error {
+	return Throw("java/lang/NoSuchMethodError", "'%s'", Signature(c.String()+"."+name, descriptor))
+}

@@ -1,0 +1,253 @@
+package rt
+
+import (
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/world"
+)
+
+// One thread runs at a time, round robin, in slices counted in ticks. A tick
+// is a method entry or a taken backward branch, in every tier, so a schedule
+// depends only on the program and on when the world's events are delivered.
+type scheduler struct {
+	// Budget is the ticks left in the current slice. Whoever charges a tick decrements it.
+	Budget int64
+	// Threads lists the live threads, oldest first.
+	Threads []*Thread
+	// Wait queues of the machine's own: for a pending reference, and for a non-daemon thread to end.
+	ReferenceWaiters, ExitWaiters []*Thread
+
+	sliceEnd     int64
+	current      *Thread
+	ready        []*Thread
+	yielded      bool
+	halted       bool
+	exitCode     int
+	suspended    int // threads with suspensions
+	lastThreadID int64
+	threadsByID  map[int64]*Thread
+	awaiting     map[world.Token]*Thread
+	perturb      *rand.PCG // varies slices, if there is a seed
+	born         time.Time
+
+	postMu  sync.Mutex
+	posts   []func()
+	hasPost atomic.Bool
+}
+
+const sliceTicks = 200_000
+
+func (s *scheduler) init(seed uint64) {
+	s.threadsByID, s.awaiting, s.born = map[int64]*Thread{}, map[world.Token]*Thread{}, time.Now()
+	if seed != 0 {
+		s.perturb = rand.NewPCG(seed, 0)
+	}
+}
+
+// Ticks is the number of ticks since the machine started.
+func (s *scheduler) Ticks() int64 { return s.sliceEnd - s.Budget }
+
+// Uptime is the real time since the machine was made. It is for logs: Java must ask the world.
+func (s *scheduler) Uptime() time.Duration { return time.Since(s.born) }
+
+// Current returns the thread that runs, or ran last.
+func (s *scheduler) Current() *Thread { return s.current }
+
+// Yield ends the current thread's slice.
+func (s *scheduler) Yield() { s.yielded = true }
+
+// Halt stops the machine.
+func (s *scheduler) Halt(exitCode int) {
+	if !s.halted {
+		s.halted, s.exitCode = true, exitCode
+	}
+}
+
+// Halted returns whether the machine has stopped, and its exit code.
+func (s *scheduler) Halted() (exitCode int, halted bool) { return s.exitCode, s.halted }
+
+// Post has the machine's goroutine call f soon, with every thread at an
+// instruction boundary. Any goroutine may call it. It does not disturb the schedule.
+func (m *Machine) Post(f func()) {
+	m.postMu.Lock()
+	m.posts = append(m.posts, f)
+	m.hasPost.Store(true)
+	m.postMu.Unlock()
+	m.World.Interrupt()
+}
+
+// RunPosts calls what has been posted.
+func (s *scheduler) RunPosts() {
+	for s.hasPost.Load() {
+		s.postMu.Lock()
+		posts := s.posts
+		s.posts = nil
+		s.hasPost.Store(false)
+		s.postMu.Unlock()
+		for _, f := range posts {
+			f()
+		}
+	}
+}
+
+// CanRun reports whether the current thread may go on without consulting Schedule.
+func (t *Thread) CanRun() bool {
+	m := t.Machine
+	return t.State == Runnable && t.suspensions == 0 && m.Budget > 0 && !m.yielded && !m.halted
+}
+
+func (s *scheduler) nextSlice() int64 {
+	if s.perturb == nil {
+		return sliceTicks
+	}
+	draw := s.perturb.Uint64()
+	return 1 + int64(draw>>8%(16<<(draw%15)))
+}
+
+// ExtendSlice starts the next slice early, and reports true, if reaching the
+// end of this one would change nothing. Compiled code then need not stop at the exact tick.
+func (m *Machine) ExtendSlice() bool {
+	if len(m.ready) > 0 || m.hasPost.Load() || !m.World.Quiet() {
+		return false
+	}
+	slice := m.nextSlice()
+	m.sliceEnd += slice
+	m.Budget += slice
+	return true
+}
+
+// Schedule returns the thread to run, waiting until there is one, or nil once the machine has halted.
+func (m *Machine) Schedule() *Thread {
+	for {
+		m.RunPosts()
+		t := m.current
+		switch {
+		case m.halted:
+			return nil
+		case m.suspended == len(m.Threads):
+			m.World.Paused(m.World.AwaitInterrupt)
+			continue
+		case t == nil:
+		case t.CanRun():
+			return t
+		case t.State == Runnable && m.Budget <= 0:
+			m.deliver(m.World.PollAtSliceEnd())
+		default:
+			m.deliver(m.World.PollAtSwitch())
+		}
+		m.vacate()
+		if i := slices.IndexFunc(m.ready, func(t *Thread) bool { return t.suspensions == 0 }); i >= 0 {
+			m.dispatch(i)
+		} else {
+			m.deliver(m.World.Wait())
+		}
+	}
+}
+
+// vacate puts the current thread aside.
+func (m *Machine) vacate() {
+	if t := m.current; t != nil {
+		t.lockTop = *m.Heap.Word(RegisterLockTop)
+		if m.current = nil; t.State == Runnable {
+			m.ready = append(m.ready, t)
+		}
+	}
+}
+
+func (m *Machine) dispatch(i int) {
+	t, h := m.ready[i], m.Heap
+	if i == 0 {
+		m.ready = m.ready[1:]
+	} else {
+		m.ready = slices.Delete(m.ready, i, i+1)
+	}
+	if len(m.provisional) > 0 && m.provisional[0].class.initializer != t {
+		m.revokeProvisionalLinks()
+	}
+	m.current, m.yielded = t, false
+	*h.Word(RegisterThread) = heap.Addr(t.Mounted)
+	*h.Word(RegisterStackLimit) = t.StackLimit
+	*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
+	now := m.Ticks()
+	m.Budget = m.nextSlice()
+	m.sliceEnd = now + m.Budget
+}
+
+func (m *Machine) deliver(events []world.Event) {
+	for _, event := range events {
+		if t := m.awaiting[event.Token]; t != nil {
+			delete(m.awaiting, event.Token)
+			t.outcome = event
+			t.Wake()
+		}
+	}
+}
+
+// block stops the thread until Wake, or until a timeout that is not 0.
+func (t *Thread) block(state ThreadState, timeout time.Duration) {
+	m := t.Machine
+	t.State = state
+	t.Publish(timeout != 0)
+	if timeout != 0 {
+		t.timer = m.World.After(timeout)
+		m.awaiting[t.timer.Token] = t
+	}
+}
+
+func (t *Thread) cancelTimer() {
+	if t.timer != nil {
+		t.Machine.World.Cancel(t.timer)
+		delete(t.Machine.awaiting, t.timer.Token)
+		t.timer = nil
+	}
+}
+
+// Wake makes a blocked thread runnable.
+func (t *Thread) Wake() {
+	t.cancelTimer()
+	t.State, t.AwaitedClass = Runnable, nil
+	t.Publish(false)
+	if m := t.Machine; m.current != t { // vacate queues the current one
+		m.ready = append(m.ready, t)
+	}
+}
+
+// WaitIn is the error that blocks the thread until WakeAll is called on queue.
+func (t *Thread) WaitIn(queue *[]*Thread, state ThreadState) error {
+	*queue = append(*queue, t)
+	t.block(state, 0)
+	return errBlocked
+}
+
+// WakeAll empties a queue that threads joined with WaitIn.
+func (m *Machine) WakeAll(queue *[]*Thread) {
+	for _, t := range *queue {
+		t.Wake()
+	}
+	*queue = nil
+}
+
+// Suspend keeps the thread from running until a matching Resume. Java cannot tell.
+func (t *Thread) Suspend() {
+	if t.suspensions++; t.suspensions == 1 && t.State != Terminated {
+		t.Machine.suspended++
+	}
+}
+
+// Resume undoes one Suspend.
+func (t *Thread) Resume() {
+	if t.suspensions == 0 {
+		return
+	}
+	if t.suspensions--; t.suspensions == 0 && t.State != Terminated {
+		t.Machine.suspended--
+	}
+}
+
+// Suspensions counts the calls of Suspend that are in force.
+func (t *Thread) Suspensions() int { return t.suspensions }

@@ -1,0 +1,131 @@
+package rt
+
+import (
+	"jdbg/vm/heap"
+)
+
+// Raise throws an exception from the top frame. The frames stay until Unwind.
+func (t *Thread) Raise(exception heap.Ref) {
+	t.Exception = exception
+	if hook := t.Machine.Hooks.Thrown; hook != nil {
+		hook(t)
+	}
+}
+
+// Unwind pops frames until one handles the thread's Exception.
+func (t *Thread) Unwind() {
+	m, exception := t.Machine, t.Exception
+	t.Exception = 0
+	class := m.ClassOf(exception)
+	for {
+		frame := t.interpretedTop()
+		if frame.Flags&Entering == 0 {
+			if handler, ok := (Location{frame.Code, frame.PC}).Handler(class); ok {
+				t.noteCatch(Location{frame.Code, handler})
+				frame.PC = handler
+				frame.Flags &^= Reported
+				*m.Slot(frame.FP + heap.Addr(frame.Code.StackBase)) = Ref(exception)
+				return
+			}
+		}
+		if t.pop(exception).Flags&ReturnsToHost != 0 {
+			t.finishHostCall(0, exception)
+			return
+		}
+	}
+}
+
+// Handler returns the instruction that handles an exception thrown at l.
+//
+// It loads nothing. A catch type that the method's loader has not seen yet is
+// compared by name, which is exact unless two loaders define that name.
+func (l Location) Handler(exception *Class) (pc int32, ok bool) {
+	if l.Code.Body == nil {
+		return 0, false
+	}
+	pool := l.Code.Pool
+	for _, handler := range l.Code.Body.Handlers {
+		if l.PC < handler.Start || l.PC >= handler.End {
+			continue
+		}
+		if handler.CatchType == 0 {
+			return handler.Target, true
+		}
+		name := pool.File.Pool.Text(handler.CatchType)
+		for class := range exception.Ancestry() {
+			if class.File.Name == name {
+				if known := pool.Class.Loader.Classes[name]; known == nil || known == class {
+					return handler.Target, true
+				}
+			}
+		}
+	}
+	return 0, false
+}
+
+func (t *Thread) noteCatch(at Location) {
+	if len(t.failing) == 0 || at.Code.Hidden {
+		return
+	}
+	for _, c := range t.failing {
+		c.History.CaughtAt = at
+	}
+	t.failing = nil
+}
+
+// maxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
+const maxTraceDepth = 1024
+
+// FillInStackTrace records the thread's stack in a throwable, as a long[] that Backtrace reads.
+func (t *Thread) FillInStackTrace(throwable heap.Ref) {
+	m := t.Machine
+	class := m.ClassOf(throwable)
+	trace := m.traceBuffer[:0]
+	constructing := true
+	for a := range t.Activations {
+		method := a.Code.Method
+		if a.Code.Hidden {
+			continue
+		}
+		if constructing && (method.Name == "fillInStackTrace" || method.Name == "<init>") && class.IsSubtypeOf(method.Class) {
+			continue
+		}
+		constructing = false
+		if trace = append(trace, a.Packed()); len(trace) == maxTraceDepth {
+			break
+		}
+	}
+	m.traceBuffer = trace
+	m.Object(throwable).SetRef("backtrace", NewPrimitives(m, 'J', trace))
+	m.Object(throwable).SetInt("depth", int32(len(trace)))
+}
+
+// Packed is a location in a form that can be kept in the heap.
+func (l Location) Packed() int64 { return int64(l.Code.ID)<<32 | int64(l.PC) }
+
+// Unpack undoes Location.Packed.
+func (m *Machine) Unpack(packed int64) Location { return Location{m.Codes[packed>>32], int32(packed)} }
+
+// Backtrace decodes a throwable's backtrace field, innermost first.
+func (m *Machine) Backtrace(backtrace heap.Ref) []Location {
+	if backtrace == 0 {
+		return nil
+	}
+	var locations []Location
+	for _, packed := range heap.Elements[int64](m.Heap, backtrace) {
+		locations = append(locations, m.Unpack(packed))
+	}
+	return locations
+}
+
+// newErrorInPlace makes an error without running Java, for when there is no stack or heap to do so.
+func (t *Thread) newErrorInPlace(class, message string) heap.Ref {
+	m := t.Machine
+	e := m.New(m.BootClass(class))
+	if message != "" {
+		e.SetRef("detailMessage", m.Literal(message))
+	}
+	e.SetRef("stackTrace", m.Static(m.Known.Throwable, "UNASSIGNED_STACK").Ref())
+	t.FillInStackTrace(e.Self)
+	return e.Self
+}

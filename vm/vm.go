@@ -1,0 +1,171 @@
+// Package vm is a Java virtual machine that can be embedded in a Go program,
+// stopped at any bytecode offset and looked into.
+//
+// New makes a machine, and Run runs it on the calling goroutine. Its state is
+// an rt.Machine: set that machine's Hooks to watch it, Hook the instructions
+// of interest, and use Frames to read and change a stopped thread. Other
+// goroutines reach it through Post. The package knows no debugger.
+//
+// The tiers never call each other. Each runs until it meets something that is
+// not its job, and returns to the loop in this file, which looks at the top of
+// the thread's stack to see who is next.
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"jdbg/vm/classpath"
+	"jdbg/vm/heap"
+	"jdbg/vm/interp"
+	"jdbg/vm/jit"
+	"jdbg/vm/natives"
+	"jdbg/vm/options"
+	"jdbg/vm/rt"
+	"jdbg/vm/world"
+)
+
+// Config says what to run, and where.
+type Config struct {
+	JDK     classpath.JDK
+	Options *options.Options
+	// World gives the standard streams, by default the process's, and a log to record or replay.
+	World world.Config
+}
+
+// VM is a machine together with the tiers that run it.
+type VM struct {
+	*rt.Machine
+	// JIT is nil when the machine only interprets.
+	JIT *jit.Compiler
+
+	interpreter interp.Interpreter
+	natives     *natives.Library
+}
+
+// New makes a machine whose main thread is about to boot the class library.
+func New(config Config) (*VM, error) {
+	if config.World.Streams == (world.Streams{}) {
+		config.World.Streams = world.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	}
+	v := &VM{natives: natives.NewLibrary()}
+	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: v.natives.Bind}
+	var err error
+	if config.Options.Execution != options.Interpret && jit.Supported {
+		if v.JIT, err = jit.New(config.Options); err != nil {
+			return nil, err
+		}
+		machine.MethodEntry = v.JIT.MethodEntry()
+	}
+	if v.Machine, err = rt.New(machine); err != nil {
+		v.Close()
+		return nil, err
+	}
+	if v.JIT != nil {
+		v.JIT.Attach(v.Machine)
+	}
+	if err = natives.StartMain(v.Machine); err != nil {
+		v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// Close frees the machine's memory. Nothing that came from it may be used afterwards.
+func (v *VM) Close() {
+	v.natives.Close()
+	if v.JIT != nil {
+		v.JIT.Close()
+	}
+	if v.Machine != nil {
+		v.Machine.Close()
+	}
+}
+
+// Run runs the program until it halts, and returns its exit code. An error
+// means that the machine itself could not go on: see Fault and world.Divergence.
+func (v *VM) Run() (exitCode int, err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			exitCode, err = 1, v.explainPanic(cause)
+		}
+	}()
+	for t := v.Schedule(); t != nil; t = v.Schedule() {
+		for t.CanRun() {
+			v.advance(t)
+		}
+		if v.JIT != nil && t.State != rt.Terminated {
+			v.JIT.Settle(t)
+		}
+	}
+	exitCode, _ = v.Halted()
+	return exitCode, nil
+}
+
+// advance hands the thread to whichever tier its top frame needs.
+func (v *VM) advance(t *rt.Thread) {
+	frame, atLoop := t.Top(), false
+	switch {
+	case t.Exception != 0:
+		t.Unwind()
+	case frame.Flags&rt.Compiled != 0:
+		v.JIT.Resume(t)
+	case frame.Flags&rt.Entering != 0:
+		if v.JIT == nil || !v.JIT.Call(t) {
+			t.Start()
+		}
+	case frame.Code.Native != nil:
+		t.RunNative()
+	case frame.Flags&rt.Stepping == 0 && frame.Code.Instrs[frame.PC].Op != rt.OpHook:
+		atLoop = v.interpreter.Run(t)
+	case frame.Flags&rt.Reported == 0:
+		frame.Flags |= rt.Reported
+		v.Hooks.Instruction(t)
+	default:
+		atLoop = v.interpreter.Step(t)
+	}
+	if atLoop {
+		if code := t.Top().Code; v.JIT != nil {
+			v.JIT.Loop(t)
+		} else {
+			code.Countdown = v.InitialCountdown(code)
+		}
+	}
+}
+
+// Fault is a bug in jdbg, or a program's misuse of Unsafe.
+type Fault struct {
+	Cause              any
+	JavaStack, GoStack string
+}
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("internal error: %v\nThis is a bug in jdbg, unless the program misuses sun.misc.Unsafe.\n\n%s\n%s", f.Cause, f.JavaStack, f.GoStack)
+}
+
+func (v *VM) explainPanic(cause any) (explained error) {
+	if err, ok := cause.(error); ok {
+		_, diverged := errors.AsType[*world.Divergence](err)
+		if _, exhausted := errors.AsType[heap.Exhausted](err); diverged || exhausted {
+			return err
+		}
+	}
+	fault := &Fault{Cause: cause, GoStack: string(debug.Stack())}
+	var stack strings.Builder
+	defer func() {
+		_ = recover() // the stack may be what is broken
+		fault.JavaStack, explained = stack.String(), fault
+	}()
+	if t := v.Current(); t != nil {
+		for a := range t.Activations {
+			if fmt.Fprintf(&stack, "\tat %v@%d (line %d)\n", a.Code.Method, a.BCI(), a.Line()); stack.Len() > 8<<10 {
+				break
+			}
+		}
+	}
+	return fault
+}

@@ -1,0 +1,174 @@
+package world
+
+import (
+	"container/heap"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Token names a timer or a slow operation.
+type Token int64
+
+// Event says that a timer expired or a slow operation finished.
+type Event struct {
+	Token Token
+	Value any
+	Err   error
+}
+
+// waits holds what has been started and not yet delivered. Events reach the
+// machine only when it polls, so they arrive at ticks that a log can name.
+type waits struct {
+	lastToken Token
+	timers    timerQueue
+	switches  int64 // polls made between threads so far; several can share a tick
+
+	mu       sync.Mutex
+	finished []Event
+	any      atomic.Bool // finished is not empty
+	wake     chan struct{}
+}
+
+// delivery is the logged form of a poll that found events.
+type delivery struct {
+	Switch int64
+	Events []Event
+}
+
+// Start runs a slow operation on a goroutine of its own. It must touch
+// nothing of the machine: no arena memory, no references.
+func (w *World) Start(perform func() (any, error)) Token {
+	w.lastToken++
+	token := w.lastToken
+	if !w.Replaying() {
+		go func() {
+			value, err := perform()
+			w.mu.Lock()
+			w.finished = append(w.finished, Event{token, value, err})
+			w.any.Store(true)
+			w.mu.Unlock()
+			w.Interrupt()
+		}()
+	}
+	return token
+}
+
+// Timer is a pending timeout.
+type Timer struct {
+	Token    Token
+	deadline time.Duration
+	index    int // in the queue, or -1
+}
+
+// After starts a timer on the monotonic clock.
+func (w *World) After(delay time.Duration) *Timer {
+	w.lastToken++
+	timer := &Timer{Token: w.lastToken, index: -1}
+	if !w.Replaying() {
+		now := w.elapsed()
+		timer.deadline = now + min(delay, math.MaxInt64-now)
+		heap.Push(&w.timers, timer)
+	}
+	return timer
+}
+
+// Cancel stops a timer, if it has not expired.
+func (w *World) Cancel(timer *Timer) {
+	if timer.index >= 0 {
+		heap.Remove(&w.timers, timer.index)
+	}
+}
+
+// Quiet reports that a poll now would find nothing. A replay is never quiet:
+// it has to reach each poll's exact tick to know.
+func (w *World) Quiet() bool {
+	return !w.Replaying() && !w.any.Load() && (len(w.timers) == 0 || w.timers[0].deadline > w.elapsed())
+}
+
+// PollAtSliceEnd returns the events due as a time slice runs out. The call
+// may be left out while the world is Quiet.
+func (w *World) PollAtSliceEnd() []Event { return w.poll("slice") }
+
+// PollAtSwitch returns the events due as a thread gives up the processor.
+func (w *World) PollAtSwitch() []Event {
+	w.switches++
+	return w.poll("switch")
+}
+
+func (w *World) poll(op string) []Event {
+	if w.Replaying() {
+		entry := w.peek()
+		if due, ok := entry.Value.(delivery); ok && entry.Op == op && entry.Tick == w.ticks() && due.Switch == w.switches {
+			w.cursor++
+			return due.Events
+		}
+		return nil
+	}
+	if w.Quiet() {
+		return nil
+	}
+	w.mu.Lock()
+	events := w.finished
+	w.finished = nil
+	w.any.Store(false)
+	w.mu.Unlock()
+	for now := w.elapsed(); len(w.timers) > 0 && w.timers[0].deadline <= now; {
+		events = append(events, Event{Token: heap.Pop(&w.timers).(*Timer).Token})
+	}
+	w.record(op, delivery{w.switches, events}, nil)
+	return events
+}
+
+// Wait sleeps until there are events, or until Interrupt, which gives none.
+func (w *World) Wait() []Event {
+	if w.Replaying() {
+		return w.next("wait").Value.(delivery).Events
+	}
+	if w.Quiet() {
+		var expired <-chan time.Time
+		if len(w.timers) > 0 {
+			expired = time.After(w.timers[0].deadline - w.elapsed())
+		}
+		select {
+		case <-w.wake:
+		case <-expired:
+		}
+	}
+	return w.poll("wait")
+}
+
+// AwaitInterrupt sleeps until Interrupt, delivering nothing. It can return early.
+func (w *World) AwaitInterrupt() { <-w.wake }
+
+// Interrupt ends the current or next wait. Any goroutine may call it.
+func (w *World) Interrupt() {
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+type timerQueue []*Timer
+
+func (q timerQueue) Len() int           { return len(q) }
+func (q timerQueue) Less(i, j int) bool { return q[i].deadline < q[j].deadline }
+func (q timerQueue) Swap(i, j int) {
+	q[i], q[j] = q[j], q[i]
+	q[i].index, q[j].index = i, j
+}
+
+func (q *timerQueue) Push(x any) {
+	timer := x.(*Timer)
+	timer.index = len(*q)
+	*q = append(*q, timer)
+}
+
+func (q *timerQueue) Pop() any {
+	last := len(*q) - 1
+	timer := (*q)[last]
+	timer.index = -1
+	*q = (*q)[:last]
+	return timer
+}

@@ -1,0 +1,165 @@
+// Package world is the machine's one door to everything that can differ
+// between two runs: clocks, files, sockets, entropy, and when slow operations
+// finish.
+//
+// A live world performs each operation, and writes its outcome to a Log if it
+// has one. A replaying world performs nothing and answers from the Log. The
+// rest of the machine is deterministic, so the same answers give the same run.
+//
+// Outcomes are shared with the Log: treat them as immutable. A World belongs
+// to the machine's goroutine, except for Interrupt.
+package world
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+)
+
+// Streams are the program's standard input, output and error.
+type Streams struct{ In, Out, Err *os.File }
+
+// Config chooses how a World behaves.
+type Config struct {
+	Streams Streams
+	Record  *Log // receives every outcome
+	Replay  *Log // supplies every outcome
+	// Echo receives what a replayed program writes to standard output.
+	Echo io.Writer
+}
+
+// Log is the ordered record of what the world told a run.
+type Log struct{ Entries []Entry }
+
+// Entry is one answer from the world.
+type Entry struct {
+	Tick  int64
+	Op    string
+	Value any
+	Err   error
+}
+
+// Divergence is the panic of a replay that asks what its recording did not.
+type Divergence struct {
+	Tick          int64
+	Asked, Logged string
+}
+
+func (d *Divergence) Error() string {
+	return fmt.Sprintf("the replay diverged at tick %d: it asked for %s, but the recording has %s", d.Tick, d.Asked, d.Logged)
+}
+
+// World performs, records or replays the outside effects of one machine.
+type World struct {
+	config Config
+	ticks  func() int64
+	cursor int // the next entry to replay
+
+	epoch    time.Time // zero of the monotonic clock, moved forward by pauses
+	pausedAt time.Time
+	waits
+}
+
+// New returns a world for a machine whose tick count is read by ticks.
+func New(config Config, ticks func() int64) *World {
+	w := &World{config: config, ticks: ticks, epoch: time.Now()}
+	w.wake = make(chan struct{}, 1)
+	return w
+}
+
+// Replaying reports whether answers come from a log.
+func (w *World) Replaying() bool { return w.config.Replay != nil }
+
+// Logged reports whether the run is being recorded or replayed.
+func (w *World) Logged() bool { return w.config.Record != nil || w.Replaying() }
+
+// Ask performs a quick operation, named op in the log.
+func Ask[T any](w *World, op string, perform func() (T, error)) (T, error) {
+	if w.Replaying() {
+		entry := w.next(op)
+		value, _ := entry.Value.(T)
+		return value, entry.Err
+	}
+	value, err := perform()
+	if w.config.Record != nil { // checked here too, so that value is not boxed for nothing
+		w.record(op, value, err)
+	}
+	return value, err
+}
+
+// Get is Ask for an operation that cannot fail.
+func Get[T any](w *World, op string, perform func() T) T {
+	value, _ := Ask(w, op, func() (T, error) { return perform(), nil })
+	return value
+}
+
+// Do is Ask for an operation with no result.
+func Do(w *World, op string, perform func() error) error {
+	_, err := Ask(w, op, func() (struct{}, error) { return struct{}{}, perform() })
+	return err
+}
+
+func (w *World) record(op string, value any, err error) {
+	if log := w.config.Record; log != nil {
+		log.Entries = append(log.Entries, Entry{w.ticks(), op, value, err})
+	}
+}
+
+func (w *World) peek() Entry {
+	if entries := w.config.Replay.Entries; w.cursor < len(entries) {
+		return entries[w.cursor]
+	}
+	return Entry{Tick: -1, Op: "its end"}
+}
+
+func (w *World) next(op string) Entry {
+	entry := w.peek()
+	if entry.Op != op || entry.Tick != w.ticks() {
+		panic(&Divergence{w.ticks(), op, fmt.Sprintf("%s at tick %d", entry.Op, entry.Tick)})
+	}
+	w.cursor++
+	return entry
+}
+
+// Streams returns the program's standard streams.
+func (w *World) Streams() Streams { return w.config.Streams }
+
+// HostFD translates a descriptor that Java holds: 0, 1 and 2 name the
+// program's streams, which need not be this process's.
+func (w *World) HostFD(fd int) int {
+	if s := w.config.Streams; fd >= 0 && fd <= 2 {
+		return int([...]*os.File{s.In, s.Out, s.Err}[fd].Fd())
+	}
+	return fd
+}
+
+// Wrote tells the world that the program wrote data to fd, for Config.Echo.
+func (w *World) Wrote(fd int, data []byte) {
+	if fd == 1 && w.config.Echo != nil {
+		_, _ = w.config.Echo.Write(data)
+	}
+}
+
+// Now is the wall clock, in nanoseconds since 1970.
+func (w *World) Now() int64 {
+	return Get(w, "now", func() int64 { return time.Now().UnixNano() })
+}
+
+// Elapsed is the monotonic clock. It stands still while the world is paused.
+func (w *World) Elapsed() time.Duration { return Get(w, "elapsed", w.elapsed) }
+
+func (w *World) elapsed() time.Duration {
+	if !w.pausedAt.IsZero() {
+		return w.pausedAt.Sub(w.epoch)
+	}
+	return time.Since(w.epoch)
+}
+
+// Paused stops the monotonic clock, and so every timer, while wait runs.
+func (w *World) Paused(wait func()) {
+	w.pausedAt = time.Now()
+	wait()
+	w.epoch = w.epoch.Add(time.Since(w.pausedAt))
+	w.pausedAt = time.Time{}
+}
