@@ -253,6 +253,12 @@ func (m *Method) HasJDKAnnotation(descriptor string) bool {
 	return m.Class.Loader.IsJDK() && m.Attributes.HasAnnotation(descriptor)
 }
 
+// IsPrivilegedCall reports whether the method marks a doPrivileged. Stack
+// walks read its arguments from its frame, so it is never optimised.
+func (m *Method) IsPrivilegedCall() bool {
+	return m.Name == "executePrivileged" && m.Class.Name == "java/security/AccessController"
+}
+
 func (m *Method) String() string { return m.Class.String() + "." + m.Name }
 
 // Signature spells a method as HotSpot's errors do: 'int a.B.f(long, java.lang.String)'.

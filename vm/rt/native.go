@@ -161,3 +161,10 @@ func Await[T any](c *Call, perform func() (T, error), resume func(c *Call, resul
 		return resume(c, result, t.outcome.Err)
 	})
 }
+
+// Continue is the error that returns to the machine's loop, where the thread
+// may be suspended, and then finishes the native with resume, as for Call.Block.
+func (c *Call) Continue(resume Native) error {
+	c.Thread.resume = resume
+	return errBlocked
+}

@@ -157,11 +157,8 @@ func (t *Thread) ResolveMethod(p *Pool, index int) (*Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch wantsInterface := p.File.Pool.Tag(index) == classfile.TagInterfaceMethodref; {
-		case wantsInterface && !c.IsInterface():
-			return nil, Throw(IncompatibleClassChangeError, "Found class %v, but interface was expected", c)
-		case !wantsInterface && c.IsInterface():
-			return nil, Throw(IncompatibleClassChangeError, "Found interface %v, but class was expected", c)
+		if c.IsInterface() != (p.File.Pool.Tag(index) == classfile.TagInterfaceMethodref) {
+			return nil, WrongClassKind(c)
 		}
 		method := c.LookupMethod(name, descriptor)
 		if method == nil {
@@ -177,4 +174,20 @@ func (t *Thread) ResolveMethod(p *Pool, index int) (*Entry, error) {
 // NoSuchMethod is the error for a method that resolution did not find.
 func NoSuchMethod(c *Class, name, descriptor string) error {
 	return Throw("java/lang/NoSuchMethodError", "'%s'", Signature(c.String()+"."+name, descriptor))
+}
+
+// WrongClassKind is the error for a class where an interface was expected, or the reverse.
+func WrongClassKind(c *Class) error {
+	if c.IsInterface() {
+		return Throw(IncompatibleClassChangeError, "Found interface %v, but class was expected", c)
+	}
+	return Throw(IncompatibleClassChangeError, "Found class %v, but interface was expected", c)
+}
+
+// WrongStaticness is the error for a static call of an instance method, or the reverse.
+func WrongStaticness(method *Method, descriptor string) error {
+	if method.IsStatic() {
+		return Throw(IncompatibleClassChangeError, "Expecting non-static method '%s'", Signature(method.String(), descriptor))
+	}
+	return Throw(IncompatibleClassChangeError, "Expected static method '%s'", Signature(method.String(), descriptor))
 }

@@ -188,8 +188,7 @@ func (q *quickener) call(op bytecode.Op) error {
 	case method.IsStatic() != static && op == bytecode.Invokespecial:
 		return Throw(IncompatibleClassChangeError, "Expected instance not static method '%s'", Signature(method.String(), descriptor))
 	case method.IsStatic() != static:
-		verb := map[bool]string{true: "Expected", false: "Expecting"}[static]
-		return Throw(IncompatibleClassChangeError, "%s %s method '%s'", verb, staticness(static), Signature(method.String(), descriptor))
+		return WrongStaticness(method, descriptor)
 	case static:
 		if method.Class == q.Machine.helper.class {
 			method = q.Machine.aliased(method)

@@ -1,0 +1,146 @@
+package lang
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/options"
+	"jdbg/vm/rt"
+	"jdbg/vm/world"
+)
+
+const helperClass = "java/lang/VMHelper"
+
+// bindLaunch binds the helper's natives for booting, launching and exiting.
+func bindLaunch(table *bind.Table) {
+	table.Natives(helperClass, bind.Methods{
+		"release":            func(c *rt.Call) error { return c.ReturnInt(int32(c.JDK.Feature)) },
+		"bootClass":          func(c *rt.Call) error { return c.ReturnClass(c.BootClass(c.Text(0))) },
+		"setUnsafeConstants": setUnsafeConstants,
+		"bootFailed":         bootFailed,
+		"versionStream":      versionStream,
+		"launchMode":         launchMode,
+		"launchTarget":       func(c *rt.Call) error { return c.ReturnString(launchOptions(c).Main) },
+		"callMain":           callMain,
+		"startDestroyer":     startDestroyer,
+		"awaitLastThread":    awaitLastThread,
+		"halt":               halt,
+		"threadConstructed":  func(c *rt.Call) error { c.Thread.Publish(false); return nil },
+		"markEnded":          func(c *rt.Call) error { c.Thread.MarkEnded(); return nil },
+		"milestone":          func(c *rt.Call) error { reach(c, rt.Milestone(c.Int(0))); return nil },
+		"handlerFailed": func(c *rt.Call) error {
+			return complain(c, 2, "\nException: %v thrown from the UncaughtExceptionHandler in thread \"%s\"\n", c.ClassOf(c.Ref(0)), c.Thread.Name())
+		},
+	})
+	table.Natives("java/lang/Shutdown", bind.Methods{"beforeHalt": bind.Nothing, "halt0": halt})
+}
+
+func launchOptions(c *rt.Call) *options.Options { return c.Options.ForRelease(c.JDK.Feature) }
+
+func reach(c *rt.Call, milestone rt.Milestone) {
+	if hook := c.Hooks.Milestone; hook != nil {
+		hook(c.Thread, milestone)
+	}
+}
+
+// halt reports the exit in one run and halts in the next, so that a debugger can stop between the two.
+func halt(c *rt.Call) error {
+	reach(c, rt.Exiting)
+	return c.Continue(func(c *rt.Call) error {
+		c.Halt(int(c.Int(0)))
+		return nil
+	})
+}
+
+// complain writes a message of the machine's own to descriptor 1 or 2.
+func complain(c *rt.Call, fd int, format string, args ...any) error {
+	stream := c.World.Streams().Out
+	if fd == 2 {
+		stream = c.World.Streams().Err
+	}
+	_ = world.Do(c.World, "complain", func() error { _, _ = fmt.Fprintf(stream, format, args...); return nil })
+	return nil
+}
+
+func bootFailed(c *rt.Call) error {
+	report := "Error occurred during initialization of VM\n"
+	for failure, depth := c.Fields(0), 0; depth < 8; depth++ {
+		report += c.ClassOf(failure.Self).String()
+		if message := failure.Ref("detailMessage"); message != 0 {
+			report += ": " + c.GoString(message)
+		}
+		for _, at := range c.Backtrace(failure.Ref("backtrace")) {
+			report += fmt.Sprintf("\n\tat %v(%s:%d)", at.Code.Method, at.Code.Pool.File.SourceFile(), at.Line())
+		}
+		cause := failure.Ref("cause")
+		if cause == 0 || cause == failure.Self {
+			break
+		}
+		failure, report = c.Object(cause), report+"\nCaused by: "
+	}
+	c.Halt(1)
+	return complain(c, 1, "%s\n", report)
+}
+
+func setUnsafeConstants(c *rt.Call) error {
+	constants := c.BootClass("jdk/internal/misc/UnsafeConstants")
+	if err := c.Thread.Initialize(constants); err != nil {
+		return err
+	}
+	c.SetStatic(constants, "ADDRESS_SIZE0", rt.Int(8))
+	c.SetStatic(constants, "PAGE_SIZE", rt.Int(int32(world.Get(c.World, "page size", os.Getpagesize))))
+	c.SetStatic(constants, "UNALIGNED_ACCESS", rt.Bool(true))
+	return nil
+}
+
+func versionStream(c *rt.Call) error {
+	switch version := c.Options.Version; {
+	case version == options.None:
+		return c.ReturnInt(0)
+	case version.ToStdout():
+		return c.ReturnInt(1)
+	}
+	return c.ReturnInt(2)
+}
+
+func launchMode(c *rt.Call) error {
+	if c.Options.Version.Exits() {
+		return c.ReturnInt(0)
+	}
+	return c.ReturnInt(int32(c.Options.Mode))
+}
+
+func callMain(c *rt.Call) error {
+	if c.Options.DryRun {
+		return nil
+	}
+	if err := c.Thread.Initialize(c.Class(0)); err != nil {
+		return err
+	}
+	main := c.Class(0).LookupMethod("main", "([Ljava/lang/String;)V")
+	if main == nil || !main.Flags.Has(classfile.Static) {
+		return rt.Throw("java/lang/NoSuchMethodError", "main")
+	}
+	return c.Become(main, rt.Ref(c.NewStrings(launchOptions(c).Args)))
+}
+
+func startDestroyer(c *rt.Call) error {
+	if self := c.Fields(0); self.Has("priority") {
+		self.SetInt("priority", c.Thread.Java().Int("priority"))
+	}
+	t, err := c.NewThread(c.Ref(0), 0)
+	if err == nil {
+		t.Run("runDestroyer", c.Arg(0), c.Arg(1), c.Arg(2))
+	}
+	return err
+}
+
+func awaitLastThread(c *rt.Call) error {
+	if slices.ContainsFunc(c.Threads, func(t *rt.Thread) bool { return t != c.Thread && !t.Daemon }) {
+		return c.Thread.WaitIn(&c.ExitWaiters, rt.AwaitingWorld)
+	}
+	return nil
+}

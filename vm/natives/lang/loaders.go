@@ -1,0 +1,194 @@
+package lang
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/rt"
+)
+
+func bindLoaders(table *bind.Table) {
+	table.Natives("java/lang/ClassLoader", bind.Methods{
+		"defineClass0": defineForLookup,
+		"defineClass1": func(c *rt.Call) error {
+			return defineFromArray(c, 2, definition{loader: 0, name: 1, domain: 5, source: c.Text(6)})
+		},
+		"defineClass2": func(c *rt.Call) error {
+			data := c.Heap.Bytes(heap.Addr(c.Fields(2).Get("address").Long()+int64(c.Int(3))), int(c.Int(4)))
+			return define(c, data, definition{loader: 0, name: 1, domain: 5, source: c.Text(6)})
+		},
+		"findBootstrapClass": func(c *rt.Call) error {
+			class, err := c.Thread.FindBootClass(internalName(c, 0))
+			if err != nil {
+				return err
+			}
+			return c.ReturnClass(class)
+		},
+		"findLoadedClass0":   func(c *rt.Call) error { return c.ReturnClass(c.FindLoaded(c.LoaderOf(c.Ref(0)), internalName(c, 1))) },
+		"retrieveDirectives": assertionDirectives,
+	})
+	table.Natives("jdk/internal/misc/Unsafe", bind.Methods{
+		"defineClass0": func(c *rt.Call) error { return defineFromArray(c, 2, definition{name: 1, loader: 5, domain: 6}) },
+	})
+	table.Natives("jdk/internal/loader/BootLoader", bind.Methods{
+		"setBootLoaderUnnamedModule0": func(c *rt.Call) error { c.BindModule(c.Boot.Unnamed, c.Ref(0)); return nil },
+		"getSystemPackageNames": func(c *rt.Call) error {
+			return c.ReturnRef(c.NewStrings(slices.Sorted(maps.Keys(bootPackages(c)))))
+		},
+		"getSystemPackageLocation": func(c *rt.Call) error { return c.ReturnRef(optionalString(c, bootPackages(c)[c.Text(0)])) },
+	})
+}
+
+// bootPackages maps the packages in which the boot loader has a class to where they came from.
+func bootPackages(c *rt.Call) map[string]string {
+	packages := map[string]string{}
+	for _, class := range c.Classes[1:] {
+		if class.Loader == c.Boot && class.File != nil && class.Package() != "" && packages[class.Package()] == "" {
+			packages[class.Package()] = class.History.Source
+		}
+	}
+	return packages
+}
+
+// definition says how to define a class; loader, name and domain number the native's arguments.
+type definition struct {
+	loader, name, domain int
+	source               string
+	hidden               bool
+	nestHost             *rt.Class
+	classData            heap.Ref
+	then                 int32
+}
+
+// What the helper's define does with the new class.
+const (
+	thenLink = iota + 1
+	thenInitialize
+)
+
+func defineFromArray(c *rt.Call, array int, d definition) error {
+	data, err := c.ByteRange(array)
+	if err != nil {
+		return err
+	}
+	return define(c, data, d)
+}
+
+func define(c *rt.Call, data []byte, d definition) error {
+	if d.source == "" {
+		d.source = "__JVM_DefineClass__"
+	}
+	class, err := c.Thread.BeginDefinition(rt.Definition{
+		Loader: c.LoaderOf(c.Ref(d.loader)), Name: internalName(c, d.name), Data: bytes.Clone(data),
+		Source: d.source, Hidden: d.hidden, NestHost: d.nestHost,
+	})
+	if err != nil {
+		return err
+	}
+	return c.BecomeHelper("define", rt.Int(class.ID), c.Arg(d.loader), c.Arg(d.domain), rt.Ref(d.classData), rt.Int(d.then))
+}
+
+func defineForLookup(c *rt.Call) error {
+	const nestmate, hidden = 1, 2
+	flags := c.Int(8)
+	d := definition{loader: 0, name: 2, domain: 6, source: c.Class(1).String(), hidden: flags&hidden != 0, classData: c.Ref(9), then: thenLink}
+	if c.Bool(7) {
+		d.then = thenInitialize
+	}
+	if flags&nestmate != 0 {
+		var err error
+		if d.nestHost, err = c.Thread.NestHost(c.Class(1)); err != nil {
+			return err
+		}
+	}
+	return defineFromArray(c, 3, d)
+}
+
+func completeDefinition(c *rt.Call) error {
+	class := c.Classes[c.Int(0)]
+	if err := c.Thread.LoadSupertypes(class); err != nil {
+		return err
+	}
+	if err := c.Complete(class); err != nil {
+		return err
+	}
+	c.Object(class.Mirror).SetRef("protectionDomain", c.Ref(1))
+	c.Object(class.Mirror).SetRef("classData", c.Ref(2))
+	return c.ReturnClass(class)
+}
+
+func assertionDirectives(c *rt.Call) error {
+	class := c.BootClass("java/lang/AssertionStatusDirectives")
+	if err := c.Thread.Initialize(class); err != nil {
+		return err
+	}
+	directives := c.New(class)
+	var classes, packages []string
+	var classEnabled, packageEnabled []byte
+	for _, a := range c.Options.Assertions {
+		switch name, isPackage := strings.CutSuffix(a.Name, "..."); {
+		case isPackage:
+			packages, packageEnabled = append(packages, name), append(packageEnabled, byte(rt.Bool(a.Enable)))
+		case name != "":
+			classes, classEnabled = append(classes, name), append(classEnabled, byte(rt.Bool(a.Enable)))
+		default:
+			directives.Set("deflt", rt.Bool(a.Enable))
+		}
+	}
+	directives.SetRef("classes", c.NewStrings(classes))
+	directives.SetRef("classEnabled", rt.NewPrimitives(c.Machine, 'Z', classEnabled))
+	directives.SetRef("packages", c.NewStrings(packages))
+	directives.SetRef("packageEnabled", rt.NewPrimitives(c.Machine, 'Z', packageEnabled))
+	return c.ReturnRef(directives.Self)
+}
+
+func bindModules(table *bind.Table) {
+	export := func(widen func(c *rt.Call, pkg *rt.Package)) rt.Native {
+		return func(c *rt.Call) error {
+			module := c.ModuleOf(c.Ref(0))
+			if pkg := module.Loader.Packages[internalName(c, 1)]; pkg != nil && pkg.Module == module {
+				widen(c, pkg)
+			}
+			return nil
+		}
+	}
+	table.Natives("java/lang/Module", bind.Methods{
+		"defineModule0":           defineModule,
+		"addReads0":               addReads,
+		"addExportsToAll0":        export(func(_ *rt.Call, pkg *rt.Package) { pkg.ExportedToAll = true }),
+		"addExportsToAllUnnamed0": export(func(_ *rt.Call, pkg *rt.Package) { pkg.ExportedUnnamed = true }),
+		"addExports0":             export(func(c *rt.Call, pkg *rt.Package) { addModule(&pkg.ExportedTo, c.ModuleOf(c.Ref(2))) }),
+	})
+}
+
+func addModule(set *map[*rt.Module]bool, module *rt.Module) {
+	if *set == nil {
+		*set = map[*rt.Module]bool{}
+	}
+	(*set)[module] = true
+}
+
+func defineModule(c *rt.Call) error {
+	var packages []string
+	for _, name := range c.Refs(c.Ref(4)) {
+		packages = append(packages, strings.ReplaceAll(c.UTFString(name), ".", "/"))
+	}
+	module, err := c.DefineModule(c.Ref(0), packages)
+	if err == nil {
+		module.Open, module.Version, module.Location = c.Bool(1), c.Text(2), c.Text(3)
+	}
+	return err
+}
+
+func addReads(c *rt.Call) error {
+	if from := c.ModuleOf(c.Ref(0)); c.Ref(1) == 0 {
+		from.ReadsAllUnnamed = true
+	} else {
+		addModule(&from.Reads, c.ModuleOf(c.Ref(1)))
+	}
+	return nil
+}

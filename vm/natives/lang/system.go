@@ -1,0 +1,104 @@
+package lang
+
+import (
+	"os"
+	"runtime"
+	"time"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/rt"
+	"jdbg/vm/world"
+)
+
+func bindSystem(table *bind.Table) {
+	table.Natives("java/lang/System", bind.Methods{
+		"arraycopy":         notNull(arraycopy, 0, 2),
+		"identityHashCode":  identityHash,
+		"currentTimeMillis": func(c *rt.Call) error { return c.ReturnLong(c.World.Now() / int64(time.Millisecond)) },
+		"nanoTime":          func(c *rt.Call) error { return c.ReturnLong(int64(nanoTimeOrigin + c.World.Elapsed())) },
+		"mapLibraryName":    notNull(func(c *rt.Call) error { return c.ReturnString("lib" + c.Text(0) + ".so") }, 0),
+		"setIn0":            setStream("in"),
+		"setOut0":           setStream("out"),
+		"setErr0":           setStream("err"),
+	})
+	table.Natives("jdk/internal/misc/VM", bind.Methods{
+		"initialize":            bind.Nothing,
+		"getNanoTimeAdjustment": nanoTimeAdjustment,
+		"getRuntimeArguments":   func(c *rt.Call) error { return c.ReturnRef(c.NewStrings(c.Options.VMArgs)) },
+		"getuid":                asked("getuid", os.Getuid),
+		"geteuid":               asked("geteuid", os.Geteuid),
+		"getgid":                asked("getgid", os.Getgid),
+		"getegid":               asked("getegid", os.Getegid),
+	})
+}
+
+// nanoTimeOrigin is arbitrary, but programs take a time of zero, or a little less than now, to mean "never".
+const nanoTimeOrigin = 1000 * time.Hour
+
+func asked(op string, ask func() int) rt.Native {
+	return func(c *rt.Call) error { return c.ReturnLong(int64(world.Get(c.World, op, ask))) }
+}
+
+func setStream(field string) rt.Native {
+	return func(c *rt.Call) error {
+		c.SetStatic(c.Code.Method.Class, field, c.Arg(0))
+		return nil
+	}
+}
+
+func nanoTimeAdjustment(c *rt.Call) error {
+	now := c.World.Now()
+	seconds := now/int64(time.Second) - c.Long(0)
+	if seconds >= 1<<32 || seconds <= -1<<32 {
+		return c.ReturnLong(-1)
+	}
+	return c.ReturnLong(seconds*int64(time.Second) + now%int64(time.Second))
+}
+
+func bindRuntime(table *bind.Table) {
+	figure := func(read func(*heap.Heap) int64) rt.Native {
+		return func(c *rt.Call) error {
+			return c.ReturnLong(world.Get(c.World, "memory", func() int64 { return read(c.Heap) }))
+		}
+	}
+	table.Natives("java/lang/Runtime", bind.Methods{
+		"availableProcessors": func(c *rt.Call) error {
+			if c.Options.Processors > 0 {
+				return c.ReturnInt(int32(c.Options.Processors))
+			}
+			return c.ReturnInt(int32(world.Get(c.World, "processors", runtime.NumCPU)))
+		},
+		"freeMemory":  figure(func(h *heap.Heap) int64 { return h.Committed() - h.Used() }),
+		"totalMemory": figure((*heap.Heap).Committed),
+		"maxMemory":   figure((*heap.Heap).Max),
+		"gc": func(c *rt.Call) error {
+			c.Heap.Collect()
+			c.Yield() // to the reference handler
+			return nil
+		},
+	})
+}
+
+func bindReferences(table *bind.Table) {
+	references := bind.Methods{
+		"refersTo0": func(c *rt.Call) error { return c.ReturnBool(c.Heap.Referent(c.Ref(0)) == c.Ref(1)) },
+		"clear0":    func(c *rt.Call) error { c.Fields(0).SetRef("referent", 0); return nil },
+		"hasReferencePendingList": func(c *rt.Call) error {
+			return c.ReturnBool(c.Heap.Get(c.Heap.References.Pending) != 0)
+		},
+		"getAndClearReferencePendingList": func(c *rt.Call) error {
+			pending := c.Heap.Get(c.Heap.References.Pending)
+			c.Heap.Set(c.Heap.References.Pending, 0)
+			return c.ReturnRef(pending)
+		},
+		"waitForReferencePendingList": func(c *rt.Call) error {
+			if c.Heap.Get(c.Heap.References.Pending) == 0 {
+				return c.Thread.WaitIn(&c.ReferenceWaiters, rt.AwaitingWorld)
+			}
+			return nil
+		},
+	}
+	table.Natives("java/lang/ref/Reference", references)
+	table.Natives("java/lang/ref/PhantomReference", references)
+}

@@ -1,0 +1,96 @@
+package lang
+
+import (
+	"time"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/rt"
+)
+
+func bindThread(table *bind.Table) {
+	table.Natives("java/lang/Thread", bind.Methods{
+		"currentThread": func(c *rt.Call) error { return c.ReturnRef(c.Heap.Get(c.Thread.Mounted)) },
+		"start0":        startThread,
+		"yield":         yield,
+		"sleep":         func(c *rt.Call) error { return sleep(c, time.Millisecond) },
+		"holdsLock":     notNull(func(c *rt.Call) error { return c.ReturnBool(c.Thread.Holds(c.Ref(0))) }, 0),
+		"interrupt0":    onLiveThread(0, (*rt.Thread).Interrupt),
+		"getThreads":    liveThreads,
+		// The scheduler has no priorities, and there is no native thread to name.
+		"setPriority0":        bind.Nothing,
+		"setNativeName":       bind.Nothing,
+		"clearInterruptEvent": bind.Nothing,
+	})
+	table.Intrinsics("java/lang/Thread", bind.Methods{"onSpinWait": yield})
+	table.Natives("jdk/internal/misc/Unsafe", bind.Methods{"park": park, "unpark": onLiveThread(1, (*rt.Thread).Unpark)})
+}
+
+func onLiveThread(arg int, act func(*rt.Thread)) rt.Native {
+	return func(c *rt.Call) error {
+		if c.Ref(arg) != 0 {
+			if t := c.ThreadOf(c.Ref(arg)); t != nil {
+				act(t)
+			}
+		}
+		return nil
+	}
+}
+
+func startThread(c *rt.Call) error {
+	fields := c.ThreadFields(c.Ref(0))
+	t, err := c.NewThread(c.Ref(0), fields.Get("stackSize").Long())
+	if err == nil {
+		t.Daemon = fields.Get("daemon").Bool()
+		t.Run("runThread", c.Arg(0))
+	}
+	return err
+}
+
+func liveThreads(c *rt.Call) error {
+	var threads []heap.Ref
+	for _, t := range c.Threads {
+		if thread := t.Java(); thread.Get("eetop") != 0 && thread.Ref("name") != 0 {
+			threads = append(threads, thread.Self)
+		}
+	}
+	return c.ReturnRef(c.NewArrayOf(c.Known.Thread, threads))
+}
+
+func yield(c *rt.Call) error {
+	c.Yield()
+	return nil
+}
+
+func sleep(c *rt.Call, unit time.Duration) error {
+	if c.Long(0) < 0 {
+		return negativeTimeout()
+	}
+	if err := checkSleepInterrupted(c); err != nil {
+		return err
+	}
+	if c.Long(0) == 0 {
+		return yield(c)
+	}
+	return c.Block(rt.Sleeping, duration(c.Long(0), unit), checkSleepInterrupted)
+}
+
+func checkSleepInterrupted(c *rt.Call) error {
+	if c.Thread.Interrupted(true) {
+		return rt.Throw("java/lang/InterruptedException", "sleep interrupted")
+	}
+	return nil
+}
+
+func park(c *rt.Call) error {
+	absolute, timeout := c.Bool(1), time.Duration(c.Long(2))
+	if c.Thread.TakePermit() || c.Thread.Interrupted(false) || timeout < 0 {
+		return nil
+	}
+	if absolute {
+		if timeout = duration(c.Long(2), time.Millisecond) - time.Duration(c.World.Now()); timeout <= 0 {
+			return nil
+		}
+	}
+	return c.Block(rt.Parked, timeout, bind.Nothing)
+}
