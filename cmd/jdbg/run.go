@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 
 	"jdbg/vm"
@@ -33,7 +34,10 @@ func configure(args []string, env environment) (vm.Config, error) {
 	if err != nil {
 		return vm.Config{}, err
 	}
-	if parsed.Mode == 0 && parsed.Version == options.None {
+	if parsed.Help {
+		return vm.Config{}, flag.ErrHelp
+	}
+	if parsed.Mode == 0 && !parsed.OnlyAsks() {
 		return vm.Config{}, errors.New("name a main class, a jar, a module or a source file. `jdbg help run` shows how")
 	}
 	jdk, err := classpath.FindJDK(parsed.JDKHome, env.getenv)
@@ -44,6 +48,9 @@ func configure(args []string, env environment) (vm.Config, error) {
 // fail reports an error, in java's words if it is about java's options, and returns the exit status.
 func fail(err error, env environment) int {
 	switch refused, ok := errors.AsType[*options.Error](err); {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(env.stdout, javaArgsHelp[1:])
+		return 0
 	case !ok:
 		fmt.Fprintln(env.stderr, "jdbg:", err)
 	case refused.Stdout:

@@ -104,7 +104,7 @@ func (l *launcher) parse(args []string) *Error {
 	if path := l.getenv("CLASSPATH"); path != "" {
 		_ = l.setClassPath(path) // It cannot fail.
 	}
-	for l.Main == "" && !l.Version.Exits() && !l.Help {
+	for l.Main == "" && l.Version != Version && l.Version != VersionStdout && !l.Help {
 		arg, ok, err := l.next()
 		if err != nil {
 			return err

@@ -92,9 +92,6 @@ const (
 // ToStdout reports whether the version goes to standard output, in the short form, and not to standard error.
 func (v VersionRequest) ToStdout() bool { return v == VersionStdout || v == ShowVersionStdout }
 
-// Exits reports whether printing the version replaces running the program.
-func (v VersionRequest) Exits() bool { return v == Version || v == VersionStdout }
-
 // Property is a system property.
 type Property struct{ Key, Value string }
 
@@ -143,6 +140,11 @@ func Parse(args []string, getenv func(string) string, notices io.Writer) (*Optio
 		return nil, err
 	}
 	return o, nil
+}
+
+// OnlyAsks reports whether the command line asks a question whose answer replaces running a program.
+func (o *Options) OnlyAsks() bool {
+	return o.Version == Version || o.Version == VersionStdout || o.Help || o.ListModules || o.DescribeModule != ""
 }
 
 // Property returns the value of a system property that the command line set.

@@ -13,6 +13,7 @@
 package rt
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -84,7 +85,11 @@ type Known struct {
 	HandleForm, FormEntry, MemberTarget heap.Addr
 }
 
-const defaultStackSize = 1 << 20
+const (
+	defaultStackSize  = 1 << 20
+	defaultRAMPercent = 25
+	leastDefaultHeap  = 8 << 20
+)
 
 // New makes a machine with its core classes loaded, and no thread.
 func New(config Config) (*Machine, error) {
@@ -99,7 +104,8 @@ func New(config Config) (*Machine, error) {
 	m.scheduler.init(config.Options.Seed)
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {
-		maxHeap = max(m.Options.InitialHeap, min(world.Get(m.World, "memory", sys.PhysicalMemory)/4, heap.MaxSize))
+		share := float64(world.Get(m.World, "memory", sys.PhysicalMemory)) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
+		maxHeap = max(m.Options.InitialHeap, leastDefaultHeap, min(int64(share), heap.MaxSize)) &^ (1<<20 - 1)
 	}
 	if maxHeap > heap.MaxSize {
 		return nil, fmt.Errorf("a heap of %d MB is more than the %d MB that jdbg can address", maxHeap>>20, heap.MaxSize>>20)

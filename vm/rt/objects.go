@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"fmt"
 	"math"
 
 	"jdbg/vm/heap"
@@ -104,6 +105,10 @@ func (t *Thread) Reserve(size heap.Addr) error {
 }
 
 func (t *Thread) outOfMemory(message string) error {
+	if m := t.Machine; m.Options.ExitOnOutOfMemory {
+		fmt.Fprintln(m.Log, "Terminating due to java.lang.OutOfMemoryError:", message)
+		m.Halt(3)
+	}
 	return Rethrow(t.newErrorInPlace("java/lang/OutOfMemoryError", message))
 }
 

@@ -21,7 +21,8 @@ func bindLaunch(table *bind.Table) {
 		"bootClass":          func(c *rt.Call) error { return c.ReturnClass(c.BootClass(c.Text(0))) },
 		"setUnsafeConstants": setUnsafeConstants,
 		"bootFailed":         bootFailed,
-		"versionStream":      versionStream,
+		"questionCount":      func(c *rt.Call) error { return c.ReturnInt(int32(len(questions(c)))) },
+		"answerQuestion":     answerQuestion,
 		"launchMode":         launchMode,
 		"launchTarget":       func(c *rt.Call) error { return c.ReturnString(launchOptions(c).Main) },
 		"callMain":           callMain,
@@ -96,18 +97,8 @@ func setUnsafeConstants(c *rt.Call) error {
 	return nil
 }
 
-func versionStream(c *rt.Call) error {
-	switch version := c.Options.Version; {
-	case version == options.None:
-		return c.ReturnInt(0)
-	case version.ToStdout():
-		return c.ReturnInt(1)
-	}
-	return c.ReturnInt(2)
-}
-
 func launchMode(c *rt.Call) error {
-	if c.Options.Version.Exits() {
+	if c.Options.OnlyAsks() {
 		return c.ReturnInt(0)
 	}
 	return c.ReturnInt(int32(c.Options.Mode))

@@ -66,9 +66,8 @@ final class VMHelper {
     }
 
     private static void launch() throws Throwable {
-        int versionStream = versionStream();
-        if (versionStream != 0) {
-            java_lang_VersionProps$print(versionStream == 2);
+        for (int i = 0; i < questionCount(); i++) {
+            answerQuestion(i);
         }
         if (launchMode() != 0) {
             callMain(sun.launcher.LauncherHelper.checkAndLoadMain(true, launchMode(), launchTarget()));
@@ -130,7 +129,8 @@ final class VMHelper {
     private static native void setUnsafeConstants();
     private static native Class<?> bootClass(String name);
     private static native void bootFailed(Throwable failure);
-    private static native int versionStream();
+    private static native int questionCount();
+    private static native void answerQuestion(int index);
     private static native int launchMode();
     private static native String launchTarget();
     private static native void callMain(Class<?> main) throws Throwable;
@@ -148,7 +148,6 @@ final class VMHelper {
     private static native void java_lang_System$initPhase1();
     private static native int java_lang_System$initPhase2(boolean printToStderr, boolean printStackTrace);
     private static native void java_lang_System$initPhase3();
-    private static native void java_lang_VersionProps$print(boolean toStderr);
 
     // Loading and defining.
 
