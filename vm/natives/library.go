@@ -8,6 +8,7 @@ package natives
 import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/lang"
+	"jdbg/vm/natives/strictmath"
 	"jdbg/vm/rt"
 )
 
@@ -18,6 +19,7 @@ type Library struct{ bind.Table }
 func NewLibrary() *Library {
 	l := &Library{}
 	lang.Bind(&l.Table)
+	strictmath.Bind(&l.Table)
 	return l
 }
 
