@@ -7,7 +7,10 @@ package natives
 
 import (
 	"jdbg/vm/natives/bind"
+	"jdbg/vm/natives/files"
+	"jdbg/vm/natives/host"
 	"jdbg/vm/natives/lang"
+	"jdbg/vm/natives/process"
 	"jdbg/vm/natives/strictmath"
 	"jdbg/vm/rt"
 )
@@ -19,6 +22,10 @@ type Library struct{ bind.Table }
 func NewLibrary() *Library {
 	l := &Library{}
 	lang.Bind(&l.Table)
+	descriptors := host.NewDescriptors()
+	l.OnClose(descriptors.CloseAll)
+	files.Bind(&l.Table, descriptors)
+	process.Bind(&l.Table, descriptors)
 	strictmath.Bind(&l.Table)
 	return l
 }

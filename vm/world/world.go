@@ -27,6 +27,9 @@ type Config struct {
 	Replay  *Log // supplies every outcome
 	// Echo receives what a replayed program writes to standard output.
 	Echo io.Writer
+	// OwnsProcess says that the program has the process to itself, as under
+	// java: it receives the process's signals, and closes its streams for good.
+	OwnsProcess bool
 }
 
 // Log is the ordered record of what the world told a run.
@@ -52,9 +55,10 @@ func (d *Divergence) Error() string {
 
 // World performs, records or replays the outside effects of one machine.
 type World struct {
-	config Config
-	ticks  func() int64
-	cursor int // the next entry to replay
+	config  Config
+	ticks   func() int64
+	cursor  int    // the next entry to replay
+	scratch []byte // for Fill
 
 	epoch    time.Time // zero of the monotonic clock, moved forward by pauses
 	pausedAt time.Time
@@ -70,6 +74,9 @@ func New(config Config, ticks func() int64) *World {
 
 // Replaying reports whether answers come from a log.
 func (w *World) Replaying() bool { return w.config.Replay != nil }
+
+// OwnsProcess reports Config.OwnsProcess.
+func (w *World) OwnsProcess() bool { return w.config.OwnsProcess }
 
 // Logged reports whether the run is being recorded or replayed.
 func (w *World) Logged() bool { return w.config.Record != nil || w.Replaying() }

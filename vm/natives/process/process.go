@@ -1,0 +1,31 @@
+// Package process binds the natives for this process and others: the
+// environment, signals, child processes and ProcessHandle.
+package process
+
+import (
+	"os"
+	"strings"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/natives/host"
+	"jdbg/vm/rt"
+	"jdbg/vm/world"
+)
+
+// Bind adds the package's natives to a table.
+func Bind(t *bind.Table, _ *host.Descriptors) {
+	t.Natives("java/lang/ProcessEnvironment", bind.Methods{"environ": environ})
+	bindSignals(t)
+}
+
+// environ returns names and values in turn.
+func environ(c *rt.Call) error {
+	var parts []heap.Ref
+	for _, variable := range world.Get(c.World, "environment", os.Environ) {
+		if name, value, ok := strings.Cut(variable, "="); ok {
+			parts = append(parts, rt.NewPrimitives(c.Machine, 'B', []byte(name)), rt.NewPrimitives(c.Machine, 'B', []byte(value)))
+		}
+	}
+	return c.ReturnRef(c.NewArrayOf(c.ArrayOf(c.Primitive('B')), parts))
+}
