@@ -1,4 +1,6 @@
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The messages of NullPointerExceptions, each after the name of the method that threw it. */
@@ -155,6 +157,9 @@ public class NullMessages {
                 () -> afterLoop(null, 0),
                 () -> inHandler(""),
                 () -> incremented(node.children, 0),
-                () -> locked(null));
+                () -> locked(null),
+                () -> ((Consumer<Node>) Node::own).accept(null),
+                () -> System.arraycopy(null, 0, indexes, 0, 0),
+                () -> Objects.requireNonNull(none));
     }
 }

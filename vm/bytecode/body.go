@@ -52,13 +52,13 @@ func (h Handler) Covers(index int) bool { return int(h.Start) <= index && index 
 
 // Body is a decoded method. Callers must not change it; it is then safe for concurrent use.
 type Body struct {
+	Pool     *classfile.Pool
+	Method   *classfile.Member
 	Code     *classfile.Code
 	Instrs   []Instr
 	Switches []Switch
 	Handlers []Handler // in priority order
 
-	pool    *classfile.Pool
-	method  *classfile.Member
 	targets []bool
 	inlined bool // subroutines were copied, so Instrs is not ordered by BCI
 
@@ -81,7 +81,7 @@ func (in *Instr) breaks(rule string) *Error { return &Error{Rule: rule, Offset: 
 
 // Decode decodes a method that has code. Any error is an *Error.
 func Decode(c *classfile.Class, m *classfile.Member) (*Body, error) {
-	b := &Body{Code: m.Code(), pool: &c.Pool, method: m}
+	b := &Body{Code: m.Code(), Pool: &c.Pool, Method: m}
 	if err := b.decode(); err != nil {
 		err.method = m.External(c.Name)
 		return nil, err
@@ -96,7 +96,7 @@ func (b *Body) decode() *Error {
 	if n := len(b.Code.Bytes); n == 0 || n > classfile.MaxCodeLength {
 		return &Error{Rule: fmt.Sprint("Invalid method Code length ", n)}
 	}
-	if b.method.ArgSlots() > b.Code.MaxLocals {
+	if b.Method.ArgSlots() > b.Code.MaxLocals {
 		return &Error{Rule: "Arguments can't fit into locals"}
 	}
 	indexes, subroutines, err := b.readInstrs()
@@ -166,10 +166,10 @@ func (b *Body) completeOperands(in *Instr) *Error {
 }
 
 func (b *Body) completePoolOperand(in *Instr) bool {
-	tag := b.pool.Tag(int(in.A))
+	tag := b.Pool.Tag(int(in.A))
 	switch in.Op {
 	case Ldc:
-		kind := ConstantKind(b.pool, int(in.A))
+		kind := ConstantKind(b.Pool, int(in.A))
 		in.B = int32(kind)
 		return kind != Dead
 	case Getstatic, Putstatic, Getfield, Putfield:
@@ -191,9 +191,9 @@ func (b *Body) completePoolOperand(in *Instr) bool {
 // descriptor returns the descriptor of the field or method that an instruction names.
 func (b *Body) descriptor(in *Instr) (descriptor string) {
 	if in.Op == Invokedynamic {
-		_, _, descriptor = b.pool.Dynamic(int(in.A))
+		_, _, descriptor = b.Pool.Dynamic(int(in.A))
 	} else {
-		_, _, descriptor = b.pool.Ref(int(in.A))
+		_, _, descriptor = b.Pool.Ref(int(in.A))
 	}
 	return descriptor
 }

@@ -69,10 +69,10 @@ func (b *Body) apply(in *Instr, frame []Kind) []Kind {
 
 func (b *Body) entryFrame() []Kind {
 	frame := make([]Kind, 0, b.Code.MaxLocals)
-	if !b.method.Flags.Has(classfile.Static) {
+	if !b.Method.Flags.Has(classfile.Static) {
 		frame = append(frame, Ref)
 	}
-	for param := range classfile.Params(b.method.Descriptor) {
+	for param := range classfile.Params(b.Method.Descriptor) {
 		frame = append(frame, []Kind{KindOf(param), Dead}[:classfile.Slots(param)]...)
 	}
 	return frame[:b.Code.MaxLocals]

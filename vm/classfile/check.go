@@ -12,9 +12,7 @@ type Rules struct {
 	Name     string // the internal name that the class must have, or "" for any
 	MaxMajor uint16 // the JDK's own class file version
 	Preview  bool   // --enable-preview
-	// AnyNames admits any text as the name of a class or member, as HotSpot does
-	// for the platform and application loaders.
-	AnyNames bool
+	AnyNames bool   // -Xverify:none, which admits any text as the name of a class or member
 }
 
 // ParseChecked is Parse for a class that is not trusted. Any error is an *Error:
@@ -24,11 +22,6 @@ func ParseChecked(data []byte, rules Rules) (*Class, error) {
 		return nil, err
 	}
 	return Parse(data)
-}
-
-// Check applies ParseChecked's rules to a class that is already parsed.
-func (c *Class) Check(name string, maxMajor uint16, preview bool) error {
-	return Rules{Name: name, MaxMajor: maxMajor, Preview: preview}.check(c.Bytes)
 }
 
 type checker struct {

@@ -20,16 +20,12 @@ import (
 // Message describes a null dereference at a bytecode offset, in modified UTF-8.
 // It is "" if the instruction there cannot have one, as when the program made
 // the exception itself.
-func Message(c *classfile.Class, m *classfile.Member, bci int) string {
-	body, err := bytecode.Decode(c, m)
-	if err != nil {
-		return ""
-	}
+func Message(body *bytecode.Body, bci int) string {
 	copies := body.At(bci)
 	if len(copies) == 0 {
 		return ""
 	}
-	t := tracer{Body: body, pool: &c.Pool, method: m}
+	t := tracer{Body: body}
 	action := t.action(body.Instrs[copies[0]])
 	if action == "" {
 		return ""
@@ -53,7 +49,7 @@ const maxDetail = 5
 
 func (t *tracer) action(in bytecode.Instr) string {
 	elements := [...]string{"int", "long", "float", "double", "object", "byte/boolean", "char", "short"}
-	_, member, _ := t.pool.Ref(int(in.A))
+	_, member, _ := t.Pool.Ref(int(in.A))
 	switch op := in.Op; {
 	case bytecode.Iaload <= op && op <= bytecode.Saload:
 		return "Cannot load from " + elements[op-bytecode.Iaload] + " array"
@@ -80,8 +76,8 @@ func (t *tracer) action(in bytecode.Instr) string {
 
 // member spells the static field or the method that an instruction names.
 func (t *tracer) member(in bytecode.Instr) string {
-	classIndex, name, descriptor := t.pool.Ref(int(in.A))
-	class := classfile.JavaName(t.pool.Text(classIndex))
+	classIndex, name, descriptor := t.Pool.Ref(int(in.A))
+	class := classfile.JavaName(t.Pool.Text(classIndex))
 	if class == "java.lang.Object" || class == "java.lang.String" {
 		class = strings.TrimPrefix(class, "java.lang.")
 	}
@@ -109,7 +105,7 @@ func (t *tracer) expression(index, operand, detail int) string {
 	case bytecode.Iaload, bytecode.Aaload:
 		return cmp.Or(t.expression(source, 2, detail-1), "<array>") + "[" + cmp.Or(t.expression(source, 1, detail), "...") + "]"
 	case bytecode.Getfield:
-		_, name, _ := t.pool.Ref(int(in.A))
+		_, name, _ := t.Pool.Ref(int(in.A))
 		if object := t.expression(source, 1, detail-1); object != "" {
 			return object + "." + name
 		}
@@ -130,14 +126,14 @@ func (t *tracer) local(load bytecode.Instr, written uint64) string {
 			return v.Name
 		}
 	}
-	if slot >= 64 || written>>slot&1 != 0 || slot >= t.method.ArgSlots() {
+	if slot >= 64 || written>>slot&1 != 0 || slot >= t.Method.ArgSlots() {
 		return fmt.Sprintf("<local%d>", slot)
 	}
-	number, end := 0, t.method.ArgSlots()-classfile.ArgSlots(t.method.Descriptor)
+	number, end := 0, t.Method.ArgSlots()-classfile.ArgSlots(t.Method.Descriptor)
 	if slot < end {
 		return "this"
 	}
-	for param := range classfile.Params(t.method.Descriptor) {
+	for param := range classfile.Params(t.Method.Descriptor) {
 		if number, end = number+1, end+classfile.Slots(param); slot < end {
 			break
 		}
@@ -148,8 +144,6 @@ func (t *tracer) local(load bytecode.Instr, written uint64) string {
 // tracer finds which instruction pushed each operand.
 type tracer struct {
 	*bytecode.Body
-	pool   *classfile.Pool
-	method *classfile.Member
 	states []*state // before each instruction; nil until it is reached
 }
 

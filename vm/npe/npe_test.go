@@ -9,6 +9,7 @@ import (
 
 	"jdbg/internal/classtest"
 	"jdbg/internal/javatest"
+	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/npe"
 )
@@ -17,8 +18,9 @@ import (
 func messages(c *classfile.Class, into map[string][]string) {
 	for i := range c.Methods {
 		m := &c.Methods[i]
-		for bci := 0; m.Code() != nil && bci < len(m.Code().Bytes); bci++ {
-			if text := npe.Message(c, m, bci); text != "" {
+		body, err := bytecode.Decode(c, m)
+		for bci := 0; err == nil && bci < len(body.Code.Bytes); bci++ {
+			if text := npe.Message(body, bci); text != "" {
 				into[m.Name] = append(into[m.Name], text)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
+	"jdbg/vm/verify"
 )
 
 // ClassState is how far a class has come.
@@ -54,7 +55,9 @@ type Class struct {
 
 	initializer  *Thread
 	initWaiters  []*Thread
+	verifying    *verify.Progress // while linking waits for a class to load
 	nestHost     *Class
+	nestProblem  string // why the host that the class names was refused
 	array        *Class
 	vtable       []*Method
 	depth        int
@@ -237,14 +240,6 @@ type Method struct {
 // IsStatic reports whether the method is static.
 func (m *Method) IsStatic() bool { return m.Flags.Has(classfile.Static) }
 
-// ArgSlots counts the slots that the arguments take, the receiver's included.
-func (m *Method) ArgSlots() int {
-	if m.IsStatic() {
-		return classfile.ArgSlots(m.Descriptor)
-	}
-	return classfile.ArgSlots(m.Descriptor) + 1
-}
-
 // ResultType is the first character of the result's descriptor.
 func (m *Method) ResultType() byte { return classfile.Result(m.Descriptor)[0] }
 
@@ -263,9 +258,5 @@ func (m *Method) String() string { return m.Class.String() + "." + m.Name }
 
 // Signature spells a method as HotSpot's errors do: 'int a.B.f(long, java.lang.String)'.
 func Signature(qualifiedName, descriptor string) string {
-	var params []string
-	for param := range classfile.Params(descriptor) {
-		params = append(params, classfile.JavaType(param))
-	}
-	return classfile.JavaType(classfile.Result(descriptor)) + " " + qualifiedName + "(" + strings.Join(params, ", ") + ")"
+	return classfile.JavaType(classfile.Result(descriptor)) + " " + qualifiedName + "(" + classfile.JavaParams(descriptor) + ")"
 }

@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"errors"
 	"fmt"
 
 	"jdbg/vm/classfile"
@@ -18,18 +17,10 @@ type Definition struct {
 	NestHost *Class
 }
 
-const firstMajorVersion = 44 // plus the feature release gives the class file version
-
 // parse checks a class file's format and returns its class, Parsed.
 func (m *Machine) parse(d Definition) (*Class, error) {
-	file, err := classfile.Parse(d.Data)
-	if err == nil && d.Loader != m.Boot && !d.Loader.IsReflective() {
-		err = file.Check(d.Name, uint16(firstMajorVersion+m.JDK.Feature), m.Options.Preview)
-	}
-	var malformed *classfile.Error
-	if errors.As(err, &malformed) {
-		return nil, Throw(malformed.Class, "%s", malformed.Message)
-	} else if err != nil {
+	file, err := m.readClassFile(d)
+	if err != nil {
 		return nil, err
 	}
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
@@ -110,8 +101,14 @@ func (m *Machine) Complete(c *Class) error {
 	if known := c.Loader.Classes[c.Name]; known != nil {
 		return m.duplicateDefinition(c.Loader, known)
 	}
-	c.Pool = m.newPool(c)
 	c.collectInterfaces()
+	if err := m.checkInheritance(c); err != nil {
+		return err
+	}
+	if err := m.admit(c.Loader, c); err != nil {
+		return err
+	}
+	c.Pool = m.newPool(c)
 	m.makeFields(c)
 	m.makeMethods(c)
 	m.layOutInstance(c)
@@ -184,13 +181,8 @@ func (t *Thread) NestHost(c *Class) (*Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.nestHost = c
-	if host != nil && host.File != nil && host.SamePackage(c) {
-		for _, member := range host.File.NestMembers() {
-			if host.File.Pool.Text(member) == c.Name {
-				c.nestHost = host
-			}
-		}
+	if c.nestHost, c.nestProblem = host, t.Machine.whyNotInNest(c, host); c.nestProblem != "" {
+		c.nestHost = c
 	}
 	return c.nestHost, nil
 }

@@ -1,6 +1,9 @@
 package rt
 
-import "jdbg/vm/heap"
+import (
+	"jdbg/vm/heap"
+	"jdbg/vm/verify"
+)
 
 // History is how a class came to be loaded and initialised. Java never sees it.
 type History struct {
@@ -33,6 +36,8 @@ type Cause struct {
 	Thread *Thread
 	At     Location
 	Tick   int64
+	// Question, for ByVerifier, has the types that were being compared, and the method and offset.
+	Question *verify.Question
 
 	pool  *Pool // the constant that a failure must be remembered in
 	index int

@@ -22,6 +22,12 @@ func (t *Thread) Link(c *Class) error {
 			return err
 		}
 	}
+	if err := t.verify(c); err != nil {
+		return err
+	}
+	if err := t.Machine.constrainOverrides(c); err != nil {
+		return err
+	}
 	t.Machine.assignConstants(c)
 	c.State = Linked
 	if hook := t.Machine.Hooks.ClassPrepared; hook != nil {

@@ -19,11 +19,12 @@ type Loader struct {
 	Packages map[string]*Package // of its named modules
 	Unnamed  *Module
 
-	class *Class // of Object
+	class       *Class // of Object
+	constraints map[string]constraint
 }
 
 func (m *Machine) newLoader(object heap.Ref) *Loader {
-	l := &Loader{ID: int32(len(m.Loaders)), Classes: map[string]*Class{}, Packages: map[string]*Package{}}
+	l := &Loader{ID: int32(len(m.Loaders)), Classes: map[string]*Class{}, Packages: map[string]*Package{}, constraints: map[string]constraint{}}
 	m.Loaders = append(m.Loaders, l)
 	l.Unnamed = m.newModule("", l)
 	if object != 0 {
@@ -154,6 +155,9 @@ func (t *Thread) Initiated(l *Loader, name string, c *Class) error {
 	delete(t.wanted, name)
 	if known := l.Classes[name]; known != nil && known != c {
 		return t.Machine.duplicateDefinition(l, known)
+	}
+	if err := t.Machine.admit(l, c); err != nil {
+		return err
 	}
 	l.Classes[name] = c
 	return nil

@@ -3,6 +3,7 @@ package rt
 import (
 	"errors"
 
+	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 )
@@ -106,7 +107,10 @@ func (t *Thread) ResolveClass(p *Pool, index int) (*Class, error) {
 			return &Entry{Class: p.Class}, nil
 		}
 		c, err := t.LoadClass(p.Class.Loader, name, Cause{Reason: ByResolution, For: p.Class, pool: p, index: index})
-		return &Entry{Class: c}, err
+		if err != nil {
+			return nil, err
+		}
+		return &Entry{Class: c}, t.Machine.CheckClassAccess(p.Class, c)
 	})
 	if err != nil {
 		return nil, err
@@ -137,7 +141,7 @@ func (t *Thread) ResolveField(p *Pool, index int) (*Entry, error) {
 		if field == nil {
 			return nil, t.Machine.NoSuchField(c, name, descriptor)
 		}
-		return &Entry{Class: c, Field: field}, nil
+		return &Entry{Class: c, Field: field}, t.CheckMemberAccess(p.Class, c, field.Class, field.Member)
 	})
 }
 
@@ -149,8 +153,8 @@ func (m *Machine) NoSuchField(c *Class, name, descriptor string) error {
 	return Throw("java/lang/NoSuchFieldError", "Class %v does not have member field '%s %s'", c, classfile.JavaType(descriptor), name)
 }
 
-// ResolveMethod resolves a method or interface method reference.
-func (t *Thread) ResolveMethod(p *Pool, index int) (*Entry, error) {
+// ResolveMethod resolves a method or interface method reference for an invoke instruction.
+func (t *Thread) ResolveMethod(p *Pool, index int, op bytecode.Op) (*Entry, error) {
 	return p.resolve(index, func() (*Entry, error) {
 		classIndex, name, descriptor := p.File.Pool.Ref(index)
 		c, err := t.ResolveClass(p, classIndex)
@@ -158,7 +162,7 @@ func (t *Thread) ResolveMethod(p *Pool, index int) (*Entry, error) {
 			return nil, err
 		}
 		if c.IsInterface() != (p.File.Pool.Tag(index) == classfile.TagInterfaceMethodref) {
-			return nil, WrongClassKind(c)
+			return nil, wrongReferenceKind(op, c, name, descriptor)
 		}
 		method := c.LookupMethod(name, descriptor)
 		if method == nil {
@@ -167,12 +171,17 @@ func (t *Thread) ResolveMethod(p *Pool, index int) (*Entry, error) {
 		if method.IsPolymorphic() && method.Flags.Has(classfile.Public) {
 			return nil, t.linkInJava(p, index, index, linkage{holder: c.Mirror, name: name, descriptor: descriptor})
 		}
-		return &Entry{Class: c, Method: method}, nil
+		return &Entry{Class: c, Method: method}, t.CheckMemberAccess(p.Class, c, method.Class, method.Member)
 	})
 }
 
 // NoSuchMethod is the error for a method that resolution did not find.
 func NoSuchMethod(c *Class, name, descriptor string) error {
+	for super := range c.Ancestry() {
+		if name == "<init>" && super.DeclaredMethod(name, descriptor) != nil {
+			return Throw("java/lang/NoSuchMethodError", "%v: method '%s' not found", c, Signature(name, descriptor))
+		}
+	}
 	return Throw("java/lang/NoSuchMethodError", "'%s'", Signature(c.String()+"."+name, descriptor))
 }
 
@@ -182,6 +191,18 @@ func WrongClassKind(c *Class) error {
 		return Throw(IncompatibleClassChangeError, "Found interface %v, but class was expected", c)
 	}
 	return Throw(IncompatibleClassChangeError, "Found class %v, but interface was expected", c)
+}
+
+// wrongReferenceKind is WrongClassKind for an instruction, some of which take either kind of constant.
+func wrongReferenceKind(op bytecode.Op, c *Class, name, descriptor string) error {
+	if op == bytecode.Invokevirtual || op == bytecode.Invokeinterface {
+		return WrongClassKind(c)
+	}
+	wanted := classfile.TagMethodref
+	if c.IsInterface() {
+		wanted = classfile.TagInterfaceMethodref
+	}
+	return Throw(IncompatibleClassChangeError, "Method '%s' must be %v constant", Signature(c.String()+"."+name, descriptor), wanted)
 }
 
 // WrongStaticness is the error for a static call of an instance method, or the reverse.

@@ -89,6 +89,11 @@ func (q *quickener) field(op bytecode.Op) error {
 	if f.IsStatic() != static {
 		return Throw(IncompatibleClassChangeError, "Expected %s field %v.%s", staticness(static), entry.Class, f.Name)
 	}
+	if op == bytecode.Putstatic || op == bytecode.Putfield {
+		if err := checkFinalUpdate(q.code.Method, entry.Class, f); err != nil {
+			return err
+		}
+	}
 	if static {
 		if err := q.require(f.Class); err != nil {
 			return err
@@ -172,7 +177,7 @@ func (q *quickener) callSite() error {
 }
 
 func (q *quickener) call(op bytecode.Op) error {
-	entry, err := q.ResolveMethod(q.pool, q.index)
+	entry, err := q.ResolveMethod(q.pool, q.index, op)
 	if err != nil {
 		return err
 	}
@@ -185,7 +190,7 @@ func (q *quickener) call(op bytecode.Op) error {
 		return nil
 	case method.IsPolymorphic():
 		return q.methodHandlePrimitive(method.Name)
-	case method.IsStatic() != static && op == bytecode.Invokespecial:
+	case method.IsStatic() != static && (op == bytecode.Invokespecial || op == bytecode.Invokeinterface):
 		return Throw(IncompatibleClassChangeError, "Expected instance not static method '%s'", Signature(method.String(), descriptor))
 	case method.IsStatic() != static:
 		return WrongStaticness(method, descriptor)
@@ -198,7 +203,9 @@ func (q *quickener) call(op bytecode.Op) error {
 		}
 		q.in.Quick = OpCallStatic
 	case op == bytecode.Invokespecial:
-		method = SelectSpecial(q.pool.Class, entry.Class, method)
+		if method = SelectSpecial(q.pool.Class, entry.Class, method); method.Flags.Has(classfile.Abstract) {
+			return Throw("java/lang/AbstractMethodError", "'%s'", Signature(entry.Class.String()+"."+method.Name, descriptor))
+		}
 		q.in.Quick = OpCallSpecial
 	case method.Class.IsInterface() && method.IsVirtual():
 		q.in.Quick = OpCallInterface

@@ -85,6 +85,11 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 	for a := range t.Activations {
 		method := a.Code.Method
 		if a.Code.Hidden {
+			if constructing && !m.IsHelper(method.Class) && class.Name == "java/lang/NullPointerException" {
+				// The instruction that failed is not in the trace, so no message may be made from it.
+				const computed = 2
+				m.Object(throwable).SetInt("extendedMessageState", computed)
+			}
 			continue
 		}
 		if constructing && (method.Name == "fillInStackTrace" || method.Name == "<init>") && class.IsSubtypeOf(method.Class) {

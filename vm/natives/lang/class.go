@@ -66,15 +66,11 @@ func bindClass(table *bind.Table) {
 	table.Natives("jdk/internal/reflect/Reflection", bind.Methods{
 		"getClassAccessFlags": func(c *rt.Call) error { return c.ReturnInt(int32(c.Class(0).Flags)) },
 		"areNestMates": func(c *rt.Call) error {
-			first, err := c.Thread.NestHost(c.Class(0))
+			mates, err := c.Thread.AreNestmates(c.Class(0), c.Class(1))
 			if err != nil {
 				return err
 			}
-			second, err := c.Thread.NestHost(c.Class(1))
-			if err != nil {
-				return err
-			}
-			return c.ReturnBool(first == second)
+			return c.ReturnBool(mates)
 		},
 	})
 	table.Natives("java/security/AccessController", bind.Methods{"getProtectionDomain": protectionDomain})

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"errors"
 	"strings"
 
 	"jdbg/vm/classfile"
@@ -144,7 +145,7 @@ func resolveMember(c *rt.Call) error {
 		return err
 	}
 	err := lookUpMember(c, member, class)
-	if err != nil && speculative {
+	if _, failed := errors.AsType[*rt.Exception](err); failed && speculative {
 		return c.ReturnRef(0)
 	}
 	return c.ReturnRefOr(member.Self, err)
@@ -169,6 +170,11 @@ func lookUpMember(c *rt.Call, member rt.Object, class *rt.Class) error {
 		return rt.WrongStaticness(method, descriptor)
 	case kind == refInvokeInterface && !class.IsInterface(), kind == refInvokeVirtual && class.IsInterface():
 		return rt.WrongClassKind(class)
+	}
+	if caller := c.Mirrored(c.Ref(1)); caller != nil {
+		if err := c.Thread.CheckMemberAccess(caller, class, method.Class, method.Member); err != nil {
+			return err
+		}
 	}
 	nameMethod(member, class, method, kind == refInvokeVirtual || kind == refInvokeInterface)
 	return nil
