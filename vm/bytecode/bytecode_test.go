@@ -141,7 +141,7 @@ func TestMalformedCode(t *testing.T) {
 		"Falling off the end of the code":          {bytecode.Nop},
 		"Illegal return from subroutine":           {bytecode.Ret, 0},
 
-		"Subroutines nest deeper than 256 or expand to more than 262144 instructions": {bomb, bytecode.Ret, 0},
+		"Subroutines nest deeper than 256, expand to more than 262144 instructions or have too many handlers": {bomb, bytecode.Ret, 0},
 	} {
 		_, err := decode(t, classfile.Code{MaxStack: 1, MaxLocals: 1, Bytes: classtest.Assemble(code...)})
 		if fault := (*bytecode.Error)(nil); !errors.As(err, &fault) || fault.Rule != rule {

@@ -40,8 +40,10 @@ func (r *routine) find(original int32) (int32, bool) {
 	return 0, false
 }
 
-// maxSubroutineDepth bounds the nesting of subroutines.
-const maxSubroutineDepth = 256
+const (
+	maxSubroutineDepth = 256
+	maxGuarded         = 1 << 28 // copied instructions times handlers, which bounds the time taken
+)
 
 func (b *Body) inlineSubroutines() *Error {
 	routines, err := b.findRoutines()
@@ -81,7 +83,7 @@ func (b *Body) inlineSubroutines() *Error {
 }
 
 func errTooLarge() *Error {
-	return &Error{Rule: fmt.Sprintf("Subroutines nest deeper than %d or expand to more than %d instructions", maxSubroutineDepth, MaxInlined)}
+	return &Error{Rule: fmt.Sprintf("Subroutines nest deeper than %d, expand to more than %d instructions or have too many handlers", maxSubroutineDepth, MaxInlined)}
 }
 
 // findRoutines returns the method's own code, which also keeps whatever nothing
@@ -92,7 +94,7 @@ func (b *Body) findRoutines() ([]*routine, *Error) {
 	for i := 0; i < len(routines); i++ {
 		r := routines[i]
 		b.claim(r)
-		if total += len(r.copies) + 1; total > MaxInlined || r.depth() > maxSubroutineDepth {
+		if total += len(r.copies) + 1; total > MaxInlined || total*len(b.Handlers) > maxGuarded || r.depth() > maxSubroutineDepth {
 			return nil, errTooLarge()
 		}
 		for _, original := range slices.Sorted(maps.Keys(r.copies)) {

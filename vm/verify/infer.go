@@ -55,6 +55,7 @@ func (v *verifier) inferTypes() {
 	p.flow(0, &v.frame, false)
 	for p.again {
 		p.again = false
+		p.spend(len(p.entries))
 		for index, e := range p.entries {
 			if e != nil && e.dirty {
 				e.dirty = false
@@ -112,6 +113,7 @@ func (p *inference) step(in bytecode.Instr) {
 }
 
 func (p *inference) flowToHandlers(index int, dooms bool) {
+	p.spend(1 + len(p.body.Handlers))
 	for _, h := range p.body.Handlers {
 		if h.Covers(index) {
 			thrown := frame{p.frame.locals, []vtype{p.catchType(h.CatchType)}, p.frame.thisUnfinished}
@@ -122,6 +124,7 @@ func (p *inference) flowToHandlers(index int, dooms bool) {
 
 // flow merges a frame into an instruction's entry. Decode has checked that the stacks are equally deep.
 func (p *inference) flow(index int, from *frame, doomed bool) {
+	p.spend(matchCost + len(from.locals) + len(from.stack))
 	e := p.entries[index]
 	if e == nil {
 		p.entries[index] = &entry{frame{p.keep(from.locals), p.keep(from.stack), from.thisUnfinished}, doomed, true}
@@ -154,7 +157,7 @@ func (p *inference) join(a, b vtype) vtype {
 		return top
 	}
 	names := slices.Concat(p.names.members(a), p.names.members(b))
-	if len(names) > maxUnion {
+	if p.spend(matchCost * len(names)); len(names) > maxUnion {
 		p.failCode(fmt.Sprintf("Too complex to verify: more than %d classes meet in one slot", maxUnion), "")
 	}
 	if a == null || b == null {

@@ -158,6 +158,7 @@ func (v *verifier) checkJump(target int) {
 
 // checkHandlers checks the handlers that guard the current instruction.
 func (v *verifier) checkHandlers(thisUnfinished bool) {
+	v.spend(len(v.code.Handlers))
 	for _, h := range v.code.Handlers {
 		if h.Start <= v.bci && v.bci < h.End {
 			caught := [...]vtype{v.catchType(h.CatchType)}
@@ -169,6 +170,7 @@ func (v *verifier) checkHandlers(thisUnfinished bool) {
 
 // match checks that a frame may flow to a stack map. The message may show the map's offset.
 func (v *verifier) match(from *frame, to *stackMap, message string) {
+	v.spend(matchCost + len(to.locals) + len(to.stack))
 	reason := v.mismatch(from, &to.frame)
 	if reason == "" {
 		return

@@ -68,7 +68,7 @@ type verifier struct {
 	result vtype  // top for void
 	starts []bool // by offset: whether an instruction starts there
 	maps   []stackMap
-	spent  int // slots in the frames kept for this method
+	spent  int // see maxWork
 	bci    int
 	frame  frame
 	mark   int // the stack's depth before the current instruction
@@ -98,14 +98,22 @@ func (v *verifier) verifyMethod(m *classfile.Member) (err error) {
 	return nil
 }
 
-// maxKeptSlots bounds the frames kept for one method, and so the memory that verifying takes.
-const maxKeptSlots = 1 << 26
+// maxWork bounds the slots and handlers that are visited for one method, and so
+// the time that verifying takes. Keeping a slot costs more, to bound the memory.
+const (
+	maxWork     = 1 << 29
+	keepingCost = 8
+	matchCost   = 16 // for comparing two frames, beyond their slots
+)
+
+func (v *verifier) spend(work int) {
+	if v.spent += work; v.spent > maxWork {
+		v.failPlain(verifyError, "Method %s%s is too complex to verify in %d steps", v.method.Name, v.method.Descriptor, maxWork)
+	}
+}
 
 // keep returns a copy of some slots, for a frame that outlives an instruction.
 func (v *verifier) keep(slots []vtype) []vtype {
-	if v.spent += len(slots); v.spent > maxKeptSlots {
-		v.failPlain(verifyError, "Method %s%s is too complex to verify: its frames hold more than %d slots",
-			v.method.Name, v.method.Descriptor, maxKeptSlots)
-	}
+	v.spend(keepingCost * len(slots))
 	return append([]vtype(nil), slots...)
 }

@@ -95,6 +95,16 @@ func TestRefusalsAreHotSpotsToTheLetter(t *testing.T) {
 	}
 }
 
+func TestAMethodThatWouldTakeMinutesIsRefused(t *testing.T) {
+	const length, last = 60_000, 65_000
+	code := classfile.Code{MaxStack: 1, MaxLocals: last + 1, Handlers: slices.Repeat([]classfile.Handler{{Start: 5, End: length, Target: length + 6}}, 60_000)}
+	code.Bytes = classtest.Assemble(bytecode.Iconst0, bytecode.Wide, bytecode.Istore, classtest.Words(last), make([]byte, length), bytecode.Return, bytecode.Athrow)
+	_, err := verify.Verify(classtest.Parse(t, classtest.NewBuilder("Slow", classfile.Java5).Method("m", "()V", code).Bytes()))
+	if err == nil || !strings.Contains(err.Error(), "too complex to verify") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func FuzzVerify(f *testing.F) {
 	for _, data := range classtest.Samples(f) {
 		f.Add(data)
