@@ -2,6 +2,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -39,7 +40,7 @@ public class LinkageErrors {
             if (known != null) {
                 return known;
             }
-            try (InputStream in = LinkageErrors.class.getResourceAsStream("LinkageErrors$" + simple + ".class")) {
+            try (InputStream in = new FileInputStream(System.getProperty("java.class.path") + "/LinkageErrors$" + simple + ".class")) {
                 byte[] bytes = damage.apply(edit(in.readAllBytes()));
                 return defineClass(name, bytes, 0, bytes.length);
             } catch (IOException e) {

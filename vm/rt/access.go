@@ -14,15 +14,8 @@ import (
 // compiled together, and reflection's accessors exist to get round the rules.
 func (c *Class) mayAccessAnything() bool { return c.Loader.ID == 0 || c.Loader.IsReflective() }
 
-// excusedByAge reports whether two classes come from one old jar on the class
-// path. Compilers before Java 5 did not always keep the rules.
-func (c *Class) excusedByAge(other *Class) bool {
-	return c.File.Major < classfile.Java5 && other.File.Major < classfile.Java5 &&
-		c.Loader == other.Loader && c.Loader.isApplication() && c.History.Source == other.History.Source
-}
-
-// CanRead reports whether the module reads another.
-func (from *Module) CanRead(to *Module) bool {
+// canRead reports whether the module reads another.
+func (from *Module) canRead(to *Module) bool {
 	return from == to || from.Name == "" || to.Name == "java.base" || from.Reads[to] || to.Name == "" && from.ReadsAllUnnamed
 }
 
@@ -42,8 +35,8 @@ func (m *Machine) classAccess(from, to *Class) (allowed bool, moduleProblem stri
 	case from.mayAccessAnything() || to.File == nil || from.SamePackage(to):
 		return true, ""
 	case !to.Flags.Has(classfile.Public):
-		return from.excusedByAge(to), ""
-	case !from.Module.CanRead(to.Module):
+		return false, ""
+	case !from.Module.canRead(to.Module):
 		because = m.moduleName(from.Module) + " does not read " + m.moduleName(to.Module)
 	case !to.exportsTo(from.Module):
 		because = m.moduleName(to.Module) + " does not export " + classfile.JavaName(to.Package()) + " to " + m.moduleName(from.Module)
@@ -89,10 +82,8 @@ func (t *Thread) CheckMemberAccess(from, named, holder *Class, member *classfile
 	if from == holder || from.mayAccessAnything() {
 		return nil
 	}
-	allowed := from.excusedByAge(holder) || named.IsArray() && member.Name == "clone"
-	if !member.Flags.Has(classfile.Private) {
-		allowed = allowed || from.reaches(named, holder, member.Flags)
-	} else if !allowed {
+	allowed := named.IsArray() && member.Name == "clone" || from.reaches(named, holder, member.Flags)
+	if member.Flags.Has(classfile.Private) {
 		var err error
 		if allowed, err = t.AreNestmates(from, holder); err != nil {
 			return err
