@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 )
 
@@ -76,8 +77,8 @@ func (c *Class) reaches(named, holder *Class, flags classfile.Flags) bool {
 }
 
 // CheckMemberAccess fails if from may not use a field or method of holder that
-// it looked up in named. If it may, the two must from now on agree on the
-// classes in the member's descriptor.
+// it looked up in named. For a method it also imposes loader constraints; a
+// field's wait until its class is initialised.
 func (t *Thread) CheckMemberAccess(from, named, holder *Class, member *classfile.Member) error {
 	if from == holder || from.mayAccessAnything() {
 		return nil
@@ -91,6 +92,9 @@ func (t *Thread) CheckMemberAccess(from, named, holder *Class, member *classfile
 	}
 	if !allowed {
 		return t.Machine.deniedMember(from, holder, member)
+	}
+	if !isMethod(member) {
+		return nil
 	}
 	return t.Machine.constrainUse(from, named, holder, member)
 }
@@ -149,6 +153,26 @@ func (m *Machine) whyNotInNest(c, host *Class) string {
 // isNamedBy returns a test of whether an index in another class's pool has c's name.
 func (c *Class) isNamedBy(other *Class) func(index int) bool {
 	return func(index int) bool { return other.File.Pool.Text(index) == c.Name }
+}
+
+// checkHandleTarget resolves the method behind a method handle constant, so that
+// a failure is the one that an instruction would meet. java.lang.invoke rewords them.
+func (t *Thread) checkHandleTarget(p *Pool, kind, ref int, holder *Class) error {
+	if kind < classfile.RefInvokeVirtual || p.Class.mayAccessAnything() || holder.Package() == "java/lang/invoke" {
+		return nil
+	}
+	op := bytecode.Invokestatic
+	switch kind {
+	case classfile.RefInvokeVirtual:
+		op = bytecode.Invokevirtual
+	case classfile.RefInvokeInterface:
+		op = bytecode.Invokeinterface
+	}
+	entry, err := t.ResolveMethod(p, ref, op)
+	if err == nil && entry.Method.IsStatic() != (kind == classfile.RefInvokeStatic) {
+		return WrongStaticness(entry.Method, entry.Method.Descriptor)
+	}
+	return err
 }
 
 // checkFinalUpdate fails if a method may not assign a field that it looked up in named.

@@ -27,6 +27,9 @@ func (t *Thread) ResolveConstant(p *Pool, index int) (heap.Handle, error) {
 			kind, ref := file.MethodHandle(index)
 			classIndex, name, descriptor := file.Ref(ref)
 			holder, err := t.ResolveClass(p, classIndex)
+			if err == nil {
+				err = t.checkHandleTarget(p, kind, ref, holder)
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -99,6 +99,9 @@ func (q *quickener) field(op bytecode.Op) error {
 			return err
 		}
 	}
+	if err := q.Machine.constrainUse(q.pool.Class, entry.Class, f.Class, f.Member); err != nil {
+		return err
+	}
 	q.in.Type, q.in.A = f.Type, int32(f.Offset)
 	if f.Type == '[' {
 		q.in.Type = 'L'
@@ -205,6 +208,8 @@ func (q *quickener) call(op bytecode.Op) error {
 	case op == bytecode.Invokespecial:
 		if method = SelectSpecial(q.pool.Class, entry.Class, method); method.Flags.Has(classfile.Abstract) {
 			return Throw("java/lang/AbstractMethodError", "'%s'", Signature(entry.Class.String()+"."+method.Name, descriptor))
+		} else if method.IsStatic() { // a class in between hides the one that was resolved
+			return WrongStaticness(method, descriptor)
 		}
 		q.in.Quick = OpCallSpecial
 	case method.Class.IsInterface() && method.IsVirtual():

@@ -92,12 +92,7 @@ func (v *verifier) details(f *fault) string {
 		}
 		fmt.Fprintf(&text, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
 	}
-	for i := range v.maps {
-		if i == 0 {
-			text.WriteString("  Stackmap Table:\n")
-		}
-		fmt.Fprintf(&text, "    %s\n", v.maps[i].spell())
-	}
+	_ = writeStackMaps(&text, v.code.Attributes.Get("StackMapTable")) // a garbled table is shown as far as it goes
 	return text.String()
 }
 

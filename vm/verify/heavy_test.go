@@ -17,3 +17,15 @@ func TestHeavyEveryJDK(t *testing.T) {
 		})
 	}
 }
+
+// The whole machine also judges supertypes, and must survive defining whatever it accepts.
+func TestHeavyMachineAgreesOnMutants(t *testing.T) {
+	c := newCourt(t, javatest.JDK(t))
+	mutants := c.mutants(t, 20_000)
+	ours := c.ask(t, mutants, javatest.Binary(t), "run")
+	for i, want := range c.hotSpot(t, mutants) {
+		if (ours[i] == "ok") != (want == "ok") {
+			t.Errorf("mutant %d of %s:\nHotSpot: %s\n   ours: %s", i, mutants[i].name, firstLine(want), firstLine(ours[i]))
+		}
+	}
+}

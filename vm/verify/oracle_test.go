@@ -33,8 +33,12 @@ func newCourt(t *testing.T, jdk classpath.JDK) *court {
 	return &court{jdk, loader{library: map[string][]byte{}, image: classtest.Image(t, jdk), loaded: map[string]verify.Class{}}}
 }
 
-// hotSpot returns Oracle.java's verdicts.
 func (c *court) hotSpot(t *testing.T, specimens []specimen) []string {
+	return c.ask(t, specimens, c.jdk.Tool("java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:MetaspaceSize=128m")
+}
+
+// ask returns Oracle.java's verdicts on a JVM.
+func (c *court) ask(t *testing.T, specimens []specimen, jvm string, args ...string) []string {
 	var library []specimen
 	for name, data := range c.library {
 		library = append(library, specimen{name, data})
@@ -49,8 +53,8 @@ func (c *court) hotSpot(t *testing.T, specimens []specimen) []string {
 	}
 	dir := t.TempDir()
 	javatest.WriteFiles(t, dir, map[string]string{"input": string(input)})
-	args := []string{"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:MetaspaceSize=128m", "-cp", javatest.Compile(t, "testdata/Oracle.java"), "Oracle", "input"}
-	output := javatest.Command{Path: c.jdk.Tool("java"), Args: args, Dir: dir, Timeout: 10 * time.Minute}.Output(t)
+	args = append(args, "-cp", javatest.Compile(t, "testdata/Oracle.java"), "Oracle", "input")
+	output := javatest.Command{Path: jvm, Args: args, Dir: dir, Timeout: 10 * time.Minute}.Output(t)
 	verdicts := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	if len(verdicts) != len(specimens) {
 		t.Fatalf("%d verdicts for %d classes", len(verdicts), len(specimens))
@@ -117,6 +121,17 @@ func (c *court) seeds(t *testing.T) []specimen {
 	return seeds
 }
 
+func (c *court) mutants(t *testing.T, count int) []specimen {
+	seeds := c.seeds(t)
+	random := rand.New(rand.NewPCG(uint64(c.jdk.Feature), uint64(count)))
+	mutants := make([]specimen, count)
+	for i := range mutants {
+		seed := seeds[random.IntN(len(seeds))]
+		mutants[i] = specimen{seed.name, classtest.MangleClass(random, seed.data)}
+	}
+	return mutants
+}
+
 // beyondVerifier reports whether HotSpot refused a class for its supertypes, which the runtime checks.
 func beyondVerifier(verdict string) bool {
 	return strings.HasPrefix(verdict, "define") && !strings.Contains(verdict, "ClassFormatError") &&
@@ -133,13 +148,7 @@ func firstLine(verdict string) string {
 // The rest have several faults, and HotSpot visits methods in an order of its own.
 func compareMutants(t *testing.T, jdk classpath.JDK, count int) {
 	c := newCourt(t, jdk)
-	seeds := c.seeds(t)
-	random := rand.New(rand.NewPCG(uint64(jdk.Feature), uint64(count)))
-	mutants := make([]specimen, count)
-	for i := range mutants {
-		seed := seeds[random.IntN(len(seeds))]
-		mutants[i] = specimen{seed.name, classtest.MangleClass(random, seed.data)}
-	}
+	mutants := c.mutants(t, count)
 	var accepted, refused, sameLine, sameText int
 	for i, want := range c.hotSpot(t, mutants) {
 		got := c.judge(mutants[i])

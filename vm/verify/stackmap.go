@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"jdbg/vm/classfile"
 )
 
 // stackMap is a frame that the StackMapTable declares. Frames share their locals where they can.
 type stackMap struct {
 	frame
-	offset  int
-	encoded []byte
+	offset int
 }
 
 // The first frame type of each form (JVMS 4.7.4).
@@ -55,9 +56,8 @@ func (v *verifier) readStackMaps() {
 	r.current = frame{locals: v.keep(v.frame.locals), thisUnfinished: v.frame.thisUnfinished}
 	offset := -1
 	for range r.u2() {
-		start := r.data
 		offset += r.readFrame() + 1
-		v.maps = append(v.maps, stackMap{frame: r.current, offset: offset, encoded: start[:len(start)-len(r.data)]})
+		v.maps = append(v.maps, stackMap{frame: r.current, offset: offset})
 		if !v.startsAt(offset) {
 			v.fail(fault{message: "StackMapTable error: bad offset", reason: "Invalid stackmap specification.", current: &v.maps[len(v.maps)-1]})
 		}
@@ -67,20 +67,34 @@ func (v *verifier) readStackMaps() {
 	}
 }
 
+// readForm reads the start of a frame: its type and its offset delta.
+func (r *mapReader) readForm() (form, delta int) {
+	if form = r.u1(); form < reservedFrame {
+		return form, form % oneItemFrame
+	}
+	if delta = r.u2(); form < oneItemExtendedFrame {
+		r.malformed("reserved frame type")
+	}
+	return form, delta
+}
+
+func (r *mapReader) readSort() vtype {
+	t := vtype(r.u1())
+	if t > uninitialized {
+		r.malformed("bad verification type")
+	}
+	return t
+}
+
 // readFrame updates the current frame, and returns its offset delta.
 func (r *mapReader) readFrame() int {
-	f, form := &r.current, r.u1()
+	f := &r.current
 	f.stack = nil
-	delta := form % oneItemFrame
-	if form >= reservedFrame {
-		delta = r.u2()
-	}
+	form, delta := r.readForm()
 	switch {
 	case form < oneItemFrame || form == sameExtendedFrame:
 	case form < reservedFrame || form == oneItemExtendedFrame:
 		f.stack = r.readTypes(nil, 1, r.code.MaxStack)
-	case form < oneItemExtendedFrame:
-		r.malformed("reserved frame type")
 	case form < sameExtendedFrame:
 		r.chop(sameExtendedFrame - form)
 	case form < fullFrame:
@@ -121,51 +135,58 @@ func (r *mapReader) readTypes(slots []vtype, count, limit int) []vtype {
 }
 
 func (r *mapReader) readType() vtype {
-	t := vtype(r.u1())
-	switch {
-	case t == reference:
+	t := r.readSort()
+	switch t {
+	case reference:
 		if t = r.poolType(r.u2()); t == top {
 			r.malformed("bad class index")
 		}
-	case t == uninitialized:
+	case uninitialized:
 		if t = t.with(r.u2()); !r.isNew(t.payload()) {
 			r.failFormat("StackMapTable format error: bad offset for Uninitialized")
 		}
-	case t > uninitialized:
-		r.malformed("bad verification type")
 	}
 	return t
 }
 
-// spell writes a frame's entry in the table as HotSpot's details do. The entry is known to be well formed.
-func (m *stackMap) spell() string {
-	r := mapReader{data: m.encoded}
-	form := r.u1()
-	if form >= reservedFrame {
-		r.u2()
+// writeStackMaps spells a table as HotSpot's details do.
+func writeStackMaps(text *strings.Builder, table []byte) (err error) {
+	defer classfile.Catch(&err)
+	r, offset := mapReader{verifier: new(verifier), data: table}, -1
+	for i := range r.u2() {
+		if i == 0 {
+			text.WriteString("  Stackmap Table:\n")
+		}
+		form, delta := r.readForm()
+		offset += delta + 1
+		fmt.Fprintf(text, "    %s\n", r.spellFrame(form, offset))
 	}
+	return nil
+}
+
+func (r *mapReader) spellFrame(form, offset int) string {
 	switch {
 	case form < oneItemFrame:
-		return fmt.Sprintf("same_frame(@%d)", m.offset)
+		return fmt.Sprintf("same_frame(@%d)", offset)
 	case form < reservedFrame:
-		return fmt.Sprintf("same_locals_1_stack_item_frame(@%d,%s)", m.offset, r.spellTypes(1))
+		return fmt.Sprintf("same_locals_1_stack_item_frame(@%d,%s)", offset, r.spellTypes(1))
 	case form == oneItemExtendedFrame:
-		return fmt.Sprintf("same_locals_1_stack_item_extended(@%d,%s)", m.offset, r.spellTypes(1))
+		return fmt.Sprintf("same_locals_1_stack_item_extended(@%d,%s)", offset, r.spellTypes(1))
 	case form < sameExtendedFrame:
-		return fmt.Sprintf("chop_frame(@%d,%d)", m.offset, sameExtendedFrame-form)
+		return fmt.Sprintf("chop_frame(@%d,%d)", offset, sameExtendedFrame-form)
 	case form == sameExtendedFrame:
-		return fmt.Sprintf("same_frame_extended(@%d)", m.offset)
+		return fmt.Sprintf("same_frame_extended(@%d)", offset)
 	case form < fullFrame:
-		return fmt.Sprintf("append_frame(@%d,%s)", m.offset, r.spellTypes(form-sameExtendedFrame))
+		return fmt.Sprintf("append_frame(@%d,%s)", offset, r.spellTypes(form-sameExtendedFrame))
 	default:
-		return fmt.Sprintf("full_frame(@%d,{%s},{%s})", m.offset, r.spellTypes(r.u2()), r.spellTypes(r.u2()))
+		return fmt.Sprintf("full_frame(@%d,{%s},{%s})", offset, r.spellTypes(r.u2()), r.spellTypes(r.u2()))
 	}
 }
 
 func (r *mapReader) spellTypes(count int) string {
 	names := make([]string, count)
 	for i := range names {
-		t := vtype(r.u1())
+		t := r.readSort()
 		names[i] = [...]string{"Top", "Integer", "Float", "Double", "Long", "Null", "UninitializedThis", "Object", "Uninitialized"}[t]
 		if t >= reference {
 			names[i] += fmt.Sprintf("[#%d]", r.u2())
