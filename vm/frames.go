@@ -11,6 +11,8 @@ import (
 type Frame struct {
 	rt.Activation
 	Thread *rt.Thread
+	// Compiled says that it ran as machine code until Frames was called.
+	Compiled bool
 
 	limit heap.Addr // where the callee's frame starts
 }
@@ -19,14 +21,18 @@ type Frame struct {
 // machine's own helper. Compiled ones move to the interpreter, so that changes
 // take effect. Call it from a hook or a posted function.
 func Frames(t *rt.Thread) []Frame {
+	var compiled []bool
+	for a := range t.Activations {
+		compiled = append(compiled, t.Frames[a.Frame].Flags&rt.Compiled != 0)
+	}
 	t.Deoptimize()
 	var frames []Frame
 	limit := ^heap.Addr(0)
 	for a := range t.Activations {
 		if !t.Machine.IsHelper(a.Code.Method.Class) {
-			frames = append(frames, Frame{a, t, limit})
+			frames = append(frames, Frame{a, t, compiled[0], limit})
 		}
-		limit = a.FP
+		limit, compiled = a.FP, compiled[1:]
 	}
 	return frames
 }

@@ -115,7 +115,7 @@ func (v *VM) advance(t *rt.Thread) {
 	case frame.Flags&rt.Compiled != 0:
 		v.JIT.Resume(t)
 	case frame.Flags&rt.Entering != 0:
-		if v.JIT == nil || !v.JIT.Call(t) {
+		if v.JIT == nil || frame.Flags&rt.Stepping != 0 || !v.JIT.Call(t) {
 			t.Start()
 		}
 	case frame.Code.Native != nil:

@@ -5,8 +5,8 @@ import (
 	"flag"
 	"fmt"
 
+	"jdbg/debugger/launch"
 	"jdbg/vm"
-	"jdbg/vm/classpath"
 	"jdbg/vm/options"
 	"jdbg/vm/world"
 )
@@ -30,19 +30,7 @@ func runCommand(args []string, env environment) int {
 
 // configure reads JAVA_ARGS and finds the JDK.
 func configure(args []string, env environment) (vm.Config, error) {
-	parsed, err := options.Parse(args, env.getenv, env.stderr)
-	if err != nil {
-		return vm.Config{}, err
-	}
-	if parsed.Help {
-		return vm.Config{}, flag.ErrHelp
-	}
-	if parsed.Mode == 0 && !parsed.OnlyAsks() {
-		return vm.Config{}, errors.New("name a main class, a jar, a module or a source file. `jdbg help run` shows how")
-	}
-	jdk, err := classpath.FindJDK(parsed.JDKHome, env.getenv)
-	streams := world.Streams{In: env.stdin, Out: env.stdout, Err: env.stderr}
-	return vm.Config{JDK: jdk, Options: parsed, World: world.Config{Streams: streams}}, err
+	return launch.Configure(args, env.getenv, world.Streams{In: env.stdin, Out: env.stdout, Err: env.stderr})
 }
 
 // fail reports an error, in java's words if it is about java's options, and returns the exit status.

@@ -37,6 +37,8 @@ const (
 	ReturnsThrough
 	// ReturnsToHost passes the result or exception to the function given to Thread.Call.
 	ReturnsToHost
+	// SteppingInto goes with Stepping, and gives both flags to the frame's callees.
+	SteppingInto
 
 	// ReturnFlags say where a frame's result goes, whichever tier runs it.
 	ReturnFlags = ReturnRetries | ReturnsThrough | ReturnsToHost
@@ -62,6 +64,9 @@ func (t *Thread) Enter(method *Method, fp heap.Addr, returns FrameFlags) error {
 		return t.overflow()
 	}
 	m.Budget--
+	if len(t.Frames) > 0 && t.Top().Flags&SteppingInto != 0 {
+		returns |= Stepping | SteppingInto
+	}
 	t.Frames = append(t.Frames, Frame{Code: code, FP: fp, Flags: Entering | returns})
 	return nil
 }

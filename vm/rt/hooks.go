@@ -8,6 +8,8 @@ import "jdbg/vm/heap"
 type Hooks struct {
 	// Instruction is called before the top frame runs an instruction that is hooked, or any if the frame is Stepping.
 	Instruction func(t *Thread)
+	// Resolved is called when a hooked instruction, which Instruction has seen, has been resolved and is about to run.
+	Resolved func(t *Thread)
 	// CodePrepared is called before new code can run, so that it can be hooked.
 	CodePrepared func(code *Code)
 	// ClassPrepared is called when a class has been linked.

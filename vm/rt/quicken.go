@@ -33,6 +33,9 @@ func (t *Thread) Quicken() error {
 	}
 	if err == nil {
 		code.set(pc, q.in)
+		if hook := t.Machine.Hooks.Resolved; hook != nil && code.Instrs[pc].Op == OpHook {
+			hook(t)
+		}
 	}
 	return err
 }

@@ -212,7 +212,7 @@ func (t *Thread) Wake() {
 	t.cancelTimer()
 	t.State, t.AwaitedClass = Runnable, nil
 	t.Publish(false)
-	if m := t.Machine; m.current != t { // vacate queues the current one
+	if m := t.Machine; m.current != t && !t.standsIn { // vacate queues the current one
 		m.ready = append(m.ready, t)
 	}
 }

@@ -57,6 +57,7 @@ type Thread struct {
 	monitorTries                  int       // how often it has found the awaited monitor taken
 	notified                      bool
 
+	standsIn    bool // it only holds a place in the queues: see Shelve
 	suspensions int
 	timer       *world.Timer
 	outcome     world.Event
@@ -130,6 +131,9 @@ func (t *Thread) Name() string { return t.Machine.GoString(t.Java().Ref("name"))
 
 // Publish writes the thread's state where Thread.getState reads it.
 func (t *Thread) Publish(timed bool) {
+	if t.standsIn {
+		return
+	}
 	const alive, terminated, runnable, indefinitely, withTimeout, sleeping, waiting, inWait, parked, blocked = 1, 2, 4, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x400
 	wait := int32(alive | waiting | indefinitely)
 	if timed {

@@ -1,0 +1,106 @@
+package debugger
+
+import (
+	"errors"
+
+	"jdbg/breakpoints"
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+	"jdbg/vm/rt"
+)
+
+// Why a stack cannot be changed.
+var (
+	ErrNoCaller    = errors.New("the frame has no caller to go back to")
+	ErrOpaqueFrame = errors.New("a native method, or the machine itself, is in the way")
+)
+
+// SetField writes a field of an object, or a static one if holder is null. Compiled code that took it for a constant is discarded.
+func (d *Target) SetField(holder heap.Ref, field *rt.Field, value rt.Value) {
+	if field.IsStatic() {
+		holder = 0
+	}
+	d.Store(holder.Addr()+field.Offset, field.Type, value)
+	if d.Compiler != nil && field.Flags.Has(classfile.Final) {
+		d.Compiler.Invalidate(field)
+	}
+}
+
+// PopFrames discards the innermost count frames of a suspended thread, and
+// releases their monitors. The thread is then about to make the last one's call again.
+func (d *Target) PopFrames(t *rt.Thread, count int) error {
+	frames, err := d.Frames(t)
+	switch {
+	case err != nil:
+		return err
+	case count >= len(frames):
+		return ErrNoCaller
+	case !t.CanRepeatCall(frames[count].Frame):
+		return ErrOpaqueFrame
+	}
+	t.RepeatCall(frames[count].Frame)
+	d.stackChanged(t)
+	return nil
+}
+
+func (d *Target) stackChanged(t *rt.Thread) {
+	state := d.state(t)
+	state.later = nil
+	state.moved()
+	if s := d.stepOf(t); s != nil {
+		d.arm(s, t)
+	}
+}
+
+// Return makes the innermost frame of a suspended thread return a value now. Its finally blocks do not run.
+func (d *Target) Return(t *rt.Thread, value Value) error {
+	result, err := d.checkReturn(t, value)
+	if err == nil {
+		t.ReturnEarly(innermost(t).Frame, result)
+		d.stackChanged(t)
+	}
+	return err
+}
+
+// ReturnOnResume is Return put off until the thread is resumed, and reported as the method's exit.
+func (d *Target) ReturnOnResume(t *rt.Thread, value Value) error {
+	result, err := d.checkReturn(t, value)
+	if err != nil {
+		return err
+	}
+	typ := innermost(t).Code.Result
+	var held heap.Handle
+	if rt.IsReference(typ) {
+		held = d.Heap.NewHandle(result.Ref())
+	}
+	current := func() rt.Value {
+		if held != 0 {
+			return rt.Ref(d.Heap.Get(held))
+		}
+		return result
+	}
+	d.state(t).later = []func(){func() {
+		o := d.occur(breakpoints.MethodExit, t, innermost(t))
+		o.Type, o.Value = typ, current()
+		d.announce(o)
+	}, func() {
+		if t.ReturnEarly(innermost(t).Frame, current()); held != 0 {
+			d.Heap.Release(held)
+		}
+	}}
+	return nil
+}
+
+func (d *Target) checkReturn(t *rt.Thread, value Value) (rt.Value, error) {
+	frames, err := d.Frames(t)
+	switch {
+	case err != nil:
+		return 0, err
+	case len(frames) == 0:
+		return 0, ErrNoCaller
+	case !t.CanReturnEarly(frames[0].Frame):
+		return 0, ErrOpaqueFrame
+	}
+	method := frames[0].Code.Method
+	return d.Convert(value, classfile.Result(method.Descriptor), method.Class.Loader)
+}
