@@ -54,7 +54,7 @@ func New(config Config) (*VM, error) {
 	v := &VM{natives: natives.NewLibrary()}
 	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: v.natives.Bind}
 	var err error
-	if config.Options.Execution != options.Interpret && jit.Supported {
+	if config.Options.Execution != options.Interpret && jit.Supported() {
 		if v.JIT, err = jit.New(config.Options); err != nil {
 			return nil, err
 		}

@@ -33,7 +33,9 @@ func flagKinds(name string) (isSwitch, hasValue bool) {
 	switch name {
 	case "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions": // HotSpot does not list them until they are set.
 		isSwitch = true
-	case "CollectEvery": // Ours.
+	case "PerfMap": // Ours.
+		isSwitch = true
+	case "CollectEvery", "PrintIR": // Ours.
 		hasValue = true
 	}
 	return isSwitch, hasValue
@@ -73,6 +75,8 @@ func (m *machine) switchFlag(name string, on bool) {
 	switch name {
 	case "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions":
 		m.unlocked = m.unlocked || on
+	case "PerfMap":
+		m.PerfMap = on
 	case "PrintCompilation":
 		m.PrintCompilation = on
 	case "PrintGC", "PrintGCDetails":
@@ -108,6 +112,8 @@ func (m *machine) valueFlag(option, name, value string) *Error {
 		m.MaxMetaspace = size
 	case "MaxDirectMemorySize":
 		m.set("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
+	case "PrintIR":
+		m.PrintIR, ok = value, true
 	case "CollectEvery":
 		m.CollectEvery = int(size)
 	case "ActiveProcessorCount":

@@ -44,6 +44,9 @@ type Options struct {
 
 	PrintCompilation, LogClassLoad, LogGC bool
 
+	PerfMap bool   // -XX:+PerfMap: name compiled code for Linux's perf
+	PrintIR string // -XX:PrintIR=Class.method: show the optimising compiler's passes
+
 	Agents []Agent
 	JDWP   string // the raw options of -agentlib:jdwp= or -Xrunjdwp:
 

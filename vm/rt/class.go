@@ -77,6 +77,9 @@ func (c *Class) IsPrimitive() bool { return !IsReference(c.Type) }
 // IsReference reports whether the first character of a descriptor names a reference type.
 func IsReference(typ byte) bool { return typ == 'L' || typ == '[' }
 
+// IsLeaf reports whether no other type can ever be a subtype of c.
+func (c *Class) IsLeaf() bool { return c.Element().Flags.Has(classfile.Final) }
+
 // Element is the innermost component of an array type, or else c.
 func (c *Class) Element() *Class {
 	for c.Component != nil {

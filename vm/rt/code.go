@@ -29,6 +29,8 @@ type Code struct {
 	Synchronized bool
 	// Hidden code is left out of stack traces.
 	Hidden bool
+	// Rebuilt is set once a frame has come back from optimised code, which keeps only the locals that Body.Keeps.
+	Rebuilt bool
 	// Tier belongs to the compiler.
 	Tier any
 

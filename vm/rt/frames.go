@@ -79,12 +79,8 @@ func (t *Thread) overflow() error {
 // If the thread has to wait for it, the frame stays Entering.
 func (t *Thread) Start() {
 	frame := t.Top()
-	if method := frame.Code.Method; frame.Code.Synchronized {
-		object := method.Class.Mirror
-		if !method.IsStatic() {
-			object = *t.Machine.Heap.RefAt(frame.FP)
-		}
-		if err := t.Lock(object, frame.FP|LockOfMethod); err != nil {
+	if frame.Code.Synchronized {
+		if err := t.Lock(t.methodMonitor(), frame.FP|LockOfMethod); err != nil {
 			t.Fail(err)
 			return
 		}
@@ -93,6 +89,21 @@ func (t *Thread) Start() {
 	if hook := t.Machine.Hooks.FrameStarted; hook != nil {
 		hook(t)
 	}
+}
+
+// methodMonitor is the object that the Entering, synchronized frame on top must lock.
+func (t *Thread) methodMonitor() heap.Ref {
+	frame := t.Top()
+	if method := frame.Code.Method; method.IsStatic() {
+		return method.Class.Mirror
+	}
+	return *t.Machine.Heap.RefAt(frame.FP)
+}
+
+// CanLockUnaided reports whether machine code could take the monitor of the Entering, synchronized frame on top.
+func (t *Thread) CanLockUnaided() bool {
+	free := *t.Machine.Heap.Mark(t.methodMonitor())&heap.MarkLocked == 0
+	return free && t.AwaitedMonitor == 0 && *t.lockPointer() < t.lockLimit
 }
 
 // Call pushes a call, one Value to a slot, above whatever the thread is doing.

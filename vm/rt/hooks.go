@@ -75,6 +75,8 @@ type Compiler interface {
 	Activations(t *Thread, run int, yield func(Activation) bool) bool
 	// VisitRoots visits the references in the run at t.Frames[run].
 	VisitRoots(t *Thread, run int, visit func(*heap.Ref))
+	// VisitConstants visits the references that machine code treats as constants.
+	VisitConstants(visit func(*heap.Ref))
 	// DeoptimizeTop moves the innermost activation, of a run on top of the stack, to a frame of its own.
 	DeoptimizeTop(t *Thread)
 	// Deoptimize does so for all of the thread's activations.

@@ -195,6 +195,9 @@ func (m *Machine) visitRoots(visit func(*heap.Ref)) {
 	for _, t := range m.Threads {
 		t.visitRoots(visit)
 	}
+	if m.Compiler != nil {
+		m.Compiler.VisitConstants(visit)
+	}
 }
 
 func (m *Machine) collected(c heap.Collection) {

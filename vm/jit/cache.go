@@ -1,0 +1,47 @@
+package jit
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"jdbg/vm/sys"
+)
+
+// codeCache is the executable memory. Code is never moved or freed; when the
+// cache is full, the machine goes on with what it has, as HotSpot does.
+type codeCache struct {
+	memory []byte
+	used   int
+	units  []*unit // by address
+	full   bool
+}
+
+const (
+	defaultCodeCache = 1 << 30
+	codeAlignment    = 64
+)
+
+func (c *codeCache) reserve(size int64) (err error) {
+	c.memory, err = sys.ReserveCode(int(max(cmp.Or(size, defaultCodeCache), 64<<10)))
+	return err
+}
+
+func (c *codeCache) release() { sys.Unreserve(c.memory) }
+
+// add copies code in and returns its address, or 0 if there is no room.
+func (c *codeCache) add(text []byte) uintptr {
+	start := (c.used + codeAlignment - 1) &^ (codeAlignment - 1)
+	if start+len(text) > len(c.memory) {
+		c.full = true
+		return 0
+	}
+	c.used = start + copy(c.memory[start:], text)
+	return uintptr(unsafe.Pointer(&c.memory[start]))
+}
+
+// unitAt returns the unit that holds a return address.
+func (c *codeCache) unitAt(address uintptr) *unit {
+	i, _ := slices.BinarySearchFunc(c.units, address, func(u *unit, at uintptr) int { return cmp.Compare(u.start, at) })
+	return c.units[i-1]
+}

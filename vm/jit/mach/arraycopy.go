@@ -1,0 +1,123 @@
+package mach
+
+import (
+	"jdbg/vm/heap"
+	. "jdbg/vm/jit/x64"
+	"jdbg/vm/rt"
+)
+
+// arrayCopyStub is System.arraycopy for copies that cannot fail. It leaves the others to the native, at slow.
+func (m *Emitter) arrayCopyStub(slow Label) {
+	const source, from, target, to, count, shape = RSI, R8, RDI, R9, RCX, R10
+	for i, r := range []Reg{source, from, target, to, count} {
+		m.Emit(Mov, D, r, Slot(int32(i)*rt.SlotSize))
+	}
+	m.Emit(Test, Q, Ticks, R(Ticks))
+	m.Jcc(LessEqual, slow)
+	for _, array := range [][2]Reg{{source, from}, {target, to}} {
+		m.Emit(Test, D, array[0], R(array[0]))
+		m.Jcc(Equal, slow)
+		m.Emit(Mov, D, shape, Field(array[0], heap.ShapeOffset))
+		m.Imm(Cmp, B, Record(shape, heap.ShapeKind), int32(heap.Instance))
+		m.Jcc(AboveEqual, slow)
+		// In 64 bits, a negative position or count is too large.
+		m.Emit(Lea, Q, RDX, Indexed(array[1], count, 0, 0))
+		m.Emit(Mov, D, R11, Field(array[0], heap.LengthOffset))
+		m.Emit(Cmp, Q, RDX, R(R11))
+		m.Jcc(Above, slow)
+	}
+	compatible, done := m.NewLabel(), m.NewLabel()
+	m.Emit(Cmp, D, shape, Field(source, heap.ShapeOffset))
+	m.Jcc(Equal, compatible)
+	m.Push(RAX)
+	m.Emit(Mov, D, RAX, Field(source, heap.ShapeOffset))
+	m.Emit(Mov, D, RDX, R(shape))
+	m.callStub(stubSubtype)
+	m.Pop(RAX)
+	m.Jcc(NotEqual, slow)
+
+	m.Bind(compatible)
+	m.Imm(Sub, Q, R(Ticks), 1)
+	m.Emit(MovzxB, D, RDX, Record(shape, heap.ShapeShift))
+	for _, r := range []Reg{from, to, count} {
+		m.Vex(Shlx, Q, r, RDX, R(r))
+	}
+	m.Emit(Lea, Q, source, Indexed(from, source, heap.RefShift, heap.ArrayBase))
+	m.Emit(Lea, Q, target, Indexed(to, target, heap.RefShift, heap.ArrayBase))
+	m.Imm(Cmp, B, Record(shape, heap.ShapeKind), int32(heap.RefArray))
+	m.Jcc(NotEqual, done)
+	m.Emit(Mov, Q, RAX, R(target))
+	m.Emit(Lea, Q, RDX, Indexed(target, count, 0, 0))
+	m.Shift(Shr, Q, RAX, heap.CardShift)
+	m.Shift(Shr, Q, RDX, heap.CardShift)
+	dirty := m.Here()
+	m.StoreImm(B, Record(RAX, int32(heap.Cards)), 1)
+	m.Imm(Add, Q, R(RAX), 1)
+	m.Emit(Cmp, Q, RAX, R(RDX))
+	m.Jcc(BelowEqual, dirty)
+	m.Bind(done)
+	m.Emit(Add, Q, source, R(Arena))
+	m.Emit(Add, Q, target, R(Arena))
+	m.moveBytes()
+}
+
+// moveBytes copies RCX bytes from RSI to RDI, which may overlap, and returns.
+func (m *Emitter) moveBytes() {
+	head := func(base Reg) Operand { return Mem(base, 0) }
+	tail := func(base Reg, n int32) Operand { return Indexed(base, RCX, 0, -n) }
+	large := m.NewLabel()
+	m.Imm(Cmp, Q, R(RCX), 32)
+	m.Jcc(Above, large)
+	// A short copy reads its first and last n bytes, which may overlap, before it writes either.
+	for n := int32(16); n > 0; n /= 2 {
+		shorter := m.NewLabel()
+		m.Imm(Cmp, D, R(RCX), n)
+		m.Jcc(Below, shorter)
+		if n == 16 {
+			m.Vex(Movups, D, X0, NoReg, head(RSI))
+			m.Vex(Movups, D, X15, NoReg, tail(RSI, n))
+			m.Vex(MovupsStore, D, X0, NoReg, head(RDI))
+			m.Vex(MovupsStore, D, X15, NoReg, tail(RDI, n))
+		} else {
+			m.Emit(Mov, Size(n), RAX, head(RSI))
+			m.Emit(Mov, Size(n), RDX, tail(RSI, n))
+			m.Emit(MovStore, Size(n), RAX, head(RDI))
+			m.Emit(MovStore, Size(n), RDX, tail(RDI, n))
+		}
+		m.Ret()
+		m.Bind(shorter)
+	}
+	m.Ret()
+
+	m.Bind(large)
+	backward, finish := m.NewLabel(), m.NewLabel()
+	m.Vex(Movups, Y, X0, NoReg, head(RSI))
+	m.Vex(Movups, Y, X15, NoReg, tail(RSI, 32))
+	m.Emit(Lea, Q, RDX, Mem(RCX, -32))
+	m.Emit(Mov, Q, RAX, R(RDI))
+	m.Emit(Sub, Q, RAX, R(RSI))
+	m.Emit(Cmp, Q, RAX, R(RCX))
+	m.Jcc(Below, backward)
+	copyAt := func(offset Reg) {
+		m.Vex(Movups, Y, X14, NoReg, Indexed(RSI, offset, 0, 0))
+		m.Vex(MovupsStore, Y, X14, NoReg, Indexed(RDI, offset, 0, 0))
+	}
+	m.Emit(Xor, D, RAX, R(RAX))
+	m.Align(32)
+	forward := m.Here()
+	copyAt(RAX)
+	m.Imm(Add, Q, R(RAX), 32)
+	m.Emit(Cmp, Q, RAX, R(RDX))
+	m.Jcc(Below, forward)
+	m.Bind(finish)
+	m.Vex(MovupsStore, Y, X0, NoReg, head(RDI))
+	m.Vex(MovupsStore, Y, X15, NoReg, tail(RDI, 32))
+	m.VZeroUpper()
+	m.Ret()
+	m.Align(32)
+	m.Bind(backward)
+	copyAt(RDX)
+	m.Imm(Sub, Q, R(RDX), 32)
+	m.Jcc(Above, backward)
+	m.Jmp(finish)
+}

@@ -1,0 +1,92 @@
+package mach
+
+import (
+	"slices"
+
+	"jdbg/vm/bytecode"
+	"jdbg/vm/heap"
+	"jdbg/vm/rt"
+)
+
+// Profile is what baseline code has counted about one Code, and which guesses about it proved wrong.
+type Profile struct {
+	heap *heap.Heap
+	// Calls and Loops count down, in baseline code, to when the runtime wants to hear of it.
+	Calls, Loops heap.Addr
+
+	cells []uint32 // by PC: the address of an instruction's counters
+	wrong map[int32]uint16
+}
+
+// A branch counts how often it ran, then how often it fell through. A switch
+// counts each of SwitchTargets. A call has these.
+const (
+	receiverShapes = 2 // pairs of a shape and its count
+	receiverOthers = 8 * receiverShapes
+)
+
+// NewProfile allocates the counters of some code.
+func NewProfile(h *heap.Heap, code *rt.Code) *Profile {
+	p := &Profile{heap: h, Calls: h.NewProfile(8), cells: make([]uint32, len(code.Instrs))}
+	p.Loops = p.Calls + 4
+	for pc, in := range code.Body.Instrs {
+		switch {
+		case in.Op == bytecode.Lookupswitch:
+			p.cells[pc] = uint32(h.NewProfile(4 * len(SwitchTargets(&code.Body.Switches[in.A]))))
+		case in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokeinterface:
+			p.cells[pc] = uint32(h.NewProfile(receiverOthers + 4))
+		case in.Op.IsBranch() && in.Op.FallsThrough():
+			p.cells[pc] = uint32(h.NewProfile(8))
+		}
+	}
+	return p
+}
+
+// SwitchTargets returns the distinct targets of a switch, in ascending order.
+func SwitchTargets(table *bytecode.Switch) []int32 {
+	targets := append(slices.Clone(table.Targets), table.Default)
+	slices.Sort(targets)
+	return slices.Compact(targets)
+}
+
+// Cell is the address of an instruction's nth counter.
+func (p *Profile) Cell(pc int32, n int) heap.Addr { return heap.Addr(p.cells[pc]) + heap.Addr(4*n) }
+
+// Count reads an instruction's nth counter. A nil profile has counted nothing.
+func (p *Profile) Count(pc int32, n int) uint32 {
+	if p == nil {
+		return 0
+	}
+	return *p.heap.U32(p.Cell(pc, n))
+}
+
+// Receiver is a class that a call has seen.
+type Receiver struct {
+	Shape heap.Shape
+	Count uint32
+}
+
+// Receivers returns the first classes that a call saw, commonest first, and how many calls saw others.
+func (p *Profile) Receivers(pc int32) (seen []Receiver, others uint32) {
+	for i := range receiverShapes {
+		if shape := p.Count(pc, 2*i); shape != 0 {
+			seen = append(seen, Receiver{heap.Shape(shape), p.Count(pc, 2*i+1)})
+		}
+	}
+	slices.SortFunc(seen, func(a, b Receiver) int { return int(b.Count) - int(a.Count) })
+	return seen, p.Count(pc, receiverOthers/4)
+}
+
+// Distrust records that a kind of guess about an instruction was wrong.
+func (p *Profile) Distrust(pc int32, guess Reason) {
+	if p.wrong == nil {
+		p.wrong = map[int32]uint16{}
+	}
+	p.wrong[pc] |= 1 << guess
+}
+
+// Trusts reports whether a kind of guess about an instruction has never been wrong.
+func (p *Profile) Trusts(pc int32, guess Reason) bool { return p == nil || p.wrong[pc]&(1<<guess) == 0 }
+
+// Countdown points to Calls or Loops.
+func (p *Profile) Countdown(at heap.Addr) *int32 { return (*int32)(p.heap.Pointer(at)) }

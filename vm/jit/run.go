@@ -1,0 +1,186 @@
+package jit
+
+import (
+	"jdbg/vm/heap"
+	"jdbg/vm/jit/mach"
+	"jdbg/vm/jit/x64"
+	"jdbg/vm/rt"
+)
+
+// hasTicks reports whether enough of the slice is left for compiled code, extending it if that is harmless.
+func (c *Compiler) hasTicks() bool {
+	m := c.machine
+	for m.Budget <= mach.TickMargin+1 {
+		if c.installFinished(); !m.ExtendSlice() {
+			return false
+		}
+	}
+	return true
+}
+
+// Call runs the Entering frame on top of the stack in compiled code, if it should, and reports whether it did.
+func (c *Compiler) Call(t *rt.Thread) bool {
+	frame := t.Top()
+	code := frame.Code
+	if code.Native != nil {
+		c.countNativeCall(code)
+		return false
+	}
+	if code.Countdown > 0 {
+		code.Countdown--
+		return false
+	}
+	steppedInto := len(t.Frames) > 1 && t.Frames[len(t.Frames)-2].Flags&rt.Stepping != 0
+	if steppedInto || frame.Flags&^(rt.Entering|rt.ReturnFlags) != 0 || code.Synchronized && !t.CanLockUnaided() {
+		return false
+	}
+	u := c.unitForCall(code)
+	if u == nil || !c.canEnter(t, u) {
+		return false
+	}
+	c.machine.Budget++ // the code charges its own entry
+	c.start(t, u.start)
+	return true
+}
+
+// Loop moves the top frame, which is at the head of a loop, to compiled code, if it should.
+func (c *Compiler) Loop(t *rt.Thread) {
+	frame := t.Top()
+	code, pc := frame.Code, frame.PC
+	if code.Countdown > 0 {
+		return
+	}
+	if code.Countdown = 0; frame.Flags&^rt.ReturnFlags != 0 || !t.CanRun() {
+		return
+	}
+	if u := c.unitForLoop(code, pc); u != nil && c.canEnter(t, u) {
+		c.start(t, u.start+uintptr(u.Loops[pc]))
+	}
+}
+
+// canEnter makes the checks that the code's own entry would, so that it does not hand the call straight back.
+func (c *Compiler) canEnter(t *rt.Thread, u *unit) bool {
+	s := stackOf(t)
+	return c.hasTicks() && !u.retired && t.Top().FP+heap.Addr(u.Extent) <= t.StackLimit &&
+		s != nil && s.top-uintptr(u.FrameBytes)-4*wordSize > s.limit()
+}
+
+// start turns the top frame into a run that begins at an address.
+func (c *Compiler) start(t *rt.Thread, address uintptr) {
+	frame, s := t.Top(), stackOf(t)
+	s.push(c.stubs[mach.StubReturn])
+	s.push(address)
+	s.push(c.host(frame.FP))
+	frame.Flags, frame.MachineSP = frame.Flags&rt.ReturnFlags|rt.Compiled, s.top
+	c.execute(t)
+}
+
+// Resume continues the run on top of the stack, to which a call has just returned.
+func (c *Compiler) Resume(t *rt.Thread) {
+	if c.hasTicks() {
+		c.execute(t)
+	} else {
+		c.Settle(t)
+	}
+}
+
+// Settle moves a run that a call has just returned to, if there is one on top, to the interpreter. That is
+// how a thread is left when it stops running: the result would be no frame's, and the collector would miss it.
+func (c *Compiler) Settle(t *rt.Thread) {
+	if t.Top().Flags&rt.Compiled != 0 {
+		c.DeoptimizeTop(t)
+		t.Top().PC++
+	}
+}
+
+// execute runs the machine code on top of the stack until the machine's loop is needed.
+func (c *Compiler) execute(t *rt.Thread) {
+	m, h, s := c.machine, c.machine.Heap, t.Tier.(*machineStack)
+	*h.U64(mach.WordFPLimit), *h.U64(mach.WordMachineLimit) = uint64(c.host(t.StackLimit)), uint64(s.limit())
+	for stub := mach.StubResume; ; {
+		*h.U64(mach.WordSP), *h.U64(mach.WordTicks) = uint64(t.Top().MachineSP), uint64(m.Budget-mach.TickMargin)
+		enter(c.stubs[stub], h.Pointer(0))
+		s.top, m.Budget = uintptr(*h.U64(mach.WordSP)), int64(*h.U64(mach.WordTicks))+mach.TickMargin
+		t.Top().MachineSP = s.top
+
+		var goOn bool
+		switch exit := mach.Exit(*h.U32(mach.WordExit)); exit {
+		case mach.ExitReturn:
+			if *s.word(s.top + wordSize) == c.stubs[mach.StubReturn] {
+				s.top += 2 * wordSize
+				t.Return()
+			}
+		case mach.ExitSite:
+			stub, goOn = mach.StubRestore, c.handleSite(t)
+		default:
+			stub, goOn = mach.StubResume, c.handleCall(t, exit, heap.Addr(*s.word(s.top)-c.host(0)))
+		}
+		if !goOn {
+			return
+		}
+	}
+}
+
+// handleCall enters a method that compiled code called. It reports whether that has already returned, as most natives do.
+func (c *Compiler) handleCall(t *rt.Thread, exit mach.Exit, fp heap.Addr) bool {
+	m, depth := c.machine, len(t.Frames)
+	method := m.MethodOfRecord(*m.Heap.Word(mach.WordRecord))
+	var err error
+	if exit == mach.ExitDispatch {
+		method, err = m.Select(m.ClassOf(*m.Heap.RefAt(fp)), method)
+	}
+	if err == nil {
+		err = t.Enter(method, fp, 0)
+	}
+	if err != nil {
+		t.Fail(err)
+		return false
+	}
+	if code := method.Code; code.Native == nil || code.Synchronized || !t.CanRun() || m.Hooks.FrameStarted != nil {
+		return false
+	}
+	c.countNativeCall(method.Code)
+	t.Top().Flags &^= rt.Entering
+	t.RunNative()
+	return len(t.Frames) == depth && t.Top().Flags&rt.Compiled != 0 && t.CanRun() && c.hasTicks()
+}
+
+// handleSite deals with an ExitSite, and reports whether the code can resume.
+func (c *Compiler) handleSite(t *rt.Thread) bool {
+	f := c.innermost(t, len(t.Frames)-1)
+	switch {
+	case f.Optimized != nil && f.Reason == mach.Poll:
+		if c.hasTicks() {
+			return true
+		}
+	case f.Optimized != nil && f.Reason == mach.Allocate:
+		return c.allocate(t, f.Optimized)
+	}
+	c.DeoptimizeTop(t)
+	c.learn(f.unit, f.Site)
+	return false
+}
+
+// allocate does what optimised code could not do inline.
+func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail) bool {
+	m := c.machine
+	var object heap.Ref
+	var err error
+	switch {
+	case m.Heap.KindOf(site.Shape) >= heap.Instance:
+		object, err = t.Allocate(site.Shape)
+	case site.Length == x64.NoReg:
+		object, err = t.AllocateArray(site.Shape, site.FixedLength)
+	default:
+		object, err = t.AllocateArray(site.Shape, m.Slot(mach.Saved(site.Length)).Int())
+	}
+	if err != nil {
+		t.Fail(err)
+		return false
+	}
+	if heap.IsTenured(object) && m.Heap.KindOf(site.Shape) != heap.PrimitiveArray {
+		m.Heap.Dirty(object.Addr(), int(m.Heap.SizeOf(object))) // the code skips barriers on an object that it has just made
+	}
+	*m.Slot(mach.Saved(x64.RAX)) = rt.Ref(object)
+	return t.Top().Flags&rt.Compiled != 0 // a collection can invalidate code
+}

@@ -1,0 +1,152 @@
+package jit
+
+import (
+	"iter"
+	"unsafe"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/jit/mach"
+	"jdbg/vm/rt"
+	"jdbg/vm/sys"
+)
+
+// machineStack is a thread's stack of return addresses and spills. It grows down.
+//
+// A run starts with the address of StubReturn. Where it ends, at the Frame's
+// MachineSP, lie the FP that its innermost frame left with, and then that
+// frame's return address.
+type machineStack struct {
+	memory     []byte
+	start, top uintptr
+}
+
+const (
+	machineStackSlack = 128 << 10
+	wordSize          = 8
+)
+
+func stackOf(t *rt.Thread) *machineStack {
+	if t.Tier == nil {
+		// Checked frames may use up the first share, and unchecked ones the second.
+		memory, err := sys.Reserve(2*mach.MachineStackScale*int(t.StackLimit-t.StackStart) + machineStackSlack)
+		if err != nil {
+			return nil
+		}
+		start := uintptr(unsafe.Pointer(&memory[0]))
+		t.Tier = &machineStack{memory, start, start + uintptr(len(memory))}
+	}
+	return t.Tier.(*machineStack)
+}
+
+func (s *machineStack) limit() uintptr { return s.start + uintptr(len(s.memory)+machineStackSlack)/2 }
+
+func (s *machineStack) word(at uintptr) *uintptr {
+	return (*uintptr)(unsafe.Pointer(&s.memory[at-s.start]))
+}
+
+func (s *machineStack) push(v uintptr) {
+	s.top -= wordSize
+	*s.word(s.top) = v
+}
+
+// ThreadEnded implements rt.Compiler.
+func (c *Compiler) ThreadEnded(t *rt.Thread) {
+	if s, ok := t.Tier.(*machineStack); ok {
+		sys.Unreserve(s.memory)
+		t.Tier = nil
+	}
+}
+
+// machineFrame is one activation of a unit, stopped at a site.
+type machineFrame struct {
+	*mach.Site
+	unit   *unit
+	stack  *machineStack
+	fp     heap.Addr
+	spills uintptr // the machine stack pointer of its code
+}
+
+// returnSlot is where the frame's own return address lies.
+func (f machineFrame) returnSlot() uintptr { return f.spills + uintptr(f.unit.FrameBytes) }
+
+func (c *Compiler) host(a heap.Addr) uintptr { return uintptr(c.machine.Heap.Pointer(a)) }
+
+// frameAt decodes the frame that made the call whose return address is at returnSlot, and whose callee's frame is at calleeFP.
+func (c *Compiler) frameAt(s *machineStack, returnSlot uintptr, calleeFP heap.Addr) machineFrame {
+	address := *s.word(returnSlot)
+	u := c.cache.unitAt(address)
+	site := u.SiteAt(int32(address - u.start))
+	return machineFrame{site, u, s, calleeFP - heap.Addr(site.CalleeFP), returnSlot + wordSize}
+}
+
+func (c *Compiler) innermost(t *rt.Thread, run int) machineFrame {
+	s, sp := t.Tier.(*machineStack), t.Frames[run].MachineSP
+	return c.frameAt(s, sp+wordSize, heap.Addr(*s.word(sp)-c.host(0)))
+}
+
+func (c *Compiler) isOutermost(f machineFrame) bool {
+	return *f.stack.word(f.returnSlot()) == c.stubs[mach.StubReturn]
+}
+
+// machineFrames yields the frames of a run, innermost first.
+func (c *Compiler) machineFrames(t *rt.Thread, run int) iter.Seq[machineFrame] {
+	return func(yield func(machineFrame) bool) {
+		for f := c.innermost(t, run); yield(f) && !c.isOutermost(f); {
+			f = c.frameAt(f.stack, f.returnSlot(), f.fp)
+		}
+	}
+}
+
+// Activations implements rt.Compiler.
+func (c *Compiler) Activations(t *rt.Thread, run int, yield func(rt.Activation) bool) bool {
+	for f := range c.machineFrames(t, run) {
+		if f.Optimized == nil {
+			if !yield(rt.Activation{Location: rt.Location{Code: f.unit.code, PC: f.PC}, FP: f.fp, Frame: run}) {
+				return false
+			}
+			continue
+		}
+		for state := f.Optimized.State; state != nil; state = state.Caller {
+			if !yield(rt.Activation{Location: state.Location, FP: f.fp + heap.Addr(state.FP), Frame: run}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// VisitRoots implements rt.Compiler.
+func (c *Compiler) VisitRoots(t *rt.Thread, run int, visit func(*heap.Ref)) {
+	h := c.machine.Heap
+	for f := range c.machineFrames(t, run) {
+		if f.Optimized == nil {
+			c.machine.VisitRefs(rt.Location{Code: f.unit.code, PC: f.PC}, f.fp, f.fp+heap.Addr(f.CalleeFP), visit)
+			continue
+		}
+		for _, offset := range f.Optimized.Spills {
+			visit((*heap.Ref)(unsafe.Pointer(f.stack.word(f.spills + uintptr(offset)))))
+		}
+		for _, offset := range f.Optimized.Slots {
+			visit(h.RefAt(f.fp + heap.Addr(offset)))
+		}
+		for _, binding := range f.Optimized.Registers {
+			if binding.IsRef {
+				visit(h.RefAt(mach.Saved(binding.Reg)))
+			}
+		}
+	}
+}
+
+func (c *Compiler) runsInvalidCode(t *rt.Thread) bool {
+	for run := range t.Frames {
+		if t.Frames[run].Flags&rt.Compiled == 0 {
+			continue
+		}
+		for f := range c.machineFrames(t, run) {
+			if f.unit.invalid {
+				return true
+			}
+		}
+	}
+	return false
+}
