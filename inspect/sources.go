@@ -1,0 +1,171 @@
+package inspect
+
+import (
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"jdbg/vm/classpath"
+	"jdbg/vm/rt"
+)
+
+// Source is the text of a source file.
+type Source struct {
+	// Path is the file, or for one in an archive, archive!/entry.
+	Path      string
+	InArchive bool
+	// Lines has no line ends and no byte order mark. It is not escaped.
+	Lines []string
+}
+
+// Line returns a line, counted from 1, or "" if there is no such line or no source.
+func (s *Source) Line(n int) string {
+	if s == nil || n < 1 || n > len(s.Lines) {
+		return ""
+	}
+	return s.Lines[n-1]
+}
+
+// SourceName says which source a class came from. Unlike a class, it may leave the machine's goroutine.
+type SourceName struct {
+	File   string // with its package's folders: com/example/Main.java
+	Module string // for a class of the JDK
+	Origin string // the jar or folder that the class came from, if any
+}
+
+// SourceOf returns the name of a class's source. Its File is empty if the class does not record one.
+func SourceOf(class *rt.Class) SourceName {
+	if class.File == nil || class.File.SourceFile() == "" {
+		return SourceName{}
+	}
+	name := SourceName{File: path.Join(class.Package(), path.Base(class.File.SourceFile()))}
+	if module, ok := strings.CutPrefix(class.History.Source, "jrt:/"); ok {
+		name.Module = module
+	} else if origin, err := url.Parse(class.History.Source); err == nil && origin.Scheme == "file" {
+		name.Origin = filepath.Clean(origin.Path)
+	}
+	return name
+}
+
+// Sources finds source files. It looks in its roots, then near the class as
+// Maven and Gradle lay things out, and for the JDK's classes in its src.zip. It is safe for concurrent use.
+type Sources struct {
+	jdk string
+
+	mu       sync.Mutex
+	roots    []string
+	searched map[string]*classpath.Path
+	found    map[SourceName]*Source
+}
+
+// NewSources returns a finder whose roots are folders and jars.
+func NewSources(jdk classpath.JDK, roots ...string) *Sources {
+	return &Sources{
+		jdk: filepath.Join(jdk.Home, "lib", "src.zip"), roots: classpath.ExpandWildcards(roots),
+		searched: map[string]*classpath.Path{}, found: map[SourceName]*Source{},
+	}
+}
+
+// Add puts roots before the others, and forgets the files read so far, which may have changed.
+func (s *Sources) Add(roots ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.roots = append(classpath.ExpandWildcards(roots), s.roots...)
+	clear(s.found)
+}
+
+// Roots returns the roots in the order that they are searched.
+func (s *Sources) Roots() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.roots)
+}
+
+// Close closes the archives that are open.
+func (s *Sources) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, root := range s.searched {
+		_ = root.Close() // it was only read
+	}
+}
+
+// Find returns a source, or nil.
+func (s *Sources) Find(name SourceName) *Source {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	source, known := s.found[name]
+	if !known && name.File != "" {
+		source = s.search(name)
+		s.found[name] = source
+	}
+	return source
+}
+
+func (s *Sources) search(name SourceName) *Source {
+	if name.Module != "" {
+		if source := s.read(s.jdk, path.Join(name.Module, name.File)); source != nil {
+			return source
+		}
+	}
+	for _, root := range slices.Concat(s.roots, rootsNear(name.Origin)) {
+		if source := s.read(root, name.File); source != nil {
+			return source
+		}
+	}
+	// A lone file need not be in its package's folder, but then it must say that it is in that package.
+	for _, root := range s.roots {
+		declaration := "package " + strings.ReplaceAll(path.Dir(name.File), "/", ".")
+		declares := func(line string) bool { return strings.TrimRight(line, "; \t") == declaration }
+		if source := s.read(root, path.Base(name.File)); source != nil && slices.ContainsFunc(source.Lines, declares) {
+			return source
+		}
+	}
+	return nil
+}
+
+// rootsNear guesses where the sources of a jar or a folder of classes are.
+func rootsNear(origin string) []string {
+	if origin == "" {
+		return nil
+	}
+	roots := []string{origin}
+	if base, ok := strings.CutSuffix(origin, ".jar"); ok {
+		roots = append(roots, base+"-sources.jar")
+	}
+	const deepestOutput = 4 // build/classes/java/main
+	for range deepestOutput {
+		origin = filepath.Dir(origin)
+		for _, folder := range []string{"src/main/java", "src/test/java", "src/main/kotlin", "src"} {
+			roots = append(roots, filepath.Join(origin, folder))
+		}
+	}
+	return roots
+}
+
+func (s *Sources) read(root, file string) *Source {
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil
+	}
+	if s.searched[root] == nil {
+		s.searched[root] = classpath.NewPath([]string{root})
+	}
+	data, _, err := s.searched[root].Find(file)
+	if err != nil {
+		return nil
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\uFEFF"))
+	if absolute, err := filepath.Abs(root); err == nil {
+		root = absolute
+	}
+	source := &Source{Path: filepath.Join(root, file), InArchive: !info.IsDir(), Lines: strings.Split(strings.TrimSuffix(text, "\n"), "\n")}
+	if source.InArchive {
+		source.Path = root + "!/" + file
+	}
+	return source
+}
