@@ -36,6 +36,7 @@ type Heap struct {
 	from, to                            region // survivors
 	edenSize                            int64
 	nextFull                            int64 // the old space's size that brings a full collection
+	frozenLimit                         int64 // see Freeze
 	// starts has, for each card of the pinned and old spaces, the object that covers its first byte.
 	starts     []Ref
 	weakTables []*weakTable

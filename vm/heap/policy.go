@@ -22,6 +22,9 @@ func (h *Heap) MakeRoom(size Addr) bool {
 	if h.edenHas(size) {
 		return true
 	}
+	if h.frozenLimit != 0 {
+		return h.makeRoomFrozen(size)
+	}
 	if int64(size) > h.config.MaxSize {
 		return false
 	}

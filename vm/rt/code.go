@@ -34,9 +34,10 @@ type Code struct {
 	// Tier belongs to the compiler.
 	Tier any
 
-	args     []argument
-	hooks    map[int32]int
-	refSlots map[int32][]heap.Addr // by PC, for those that a collection has met
+	args       []argument
+	hooks      map[int32]int
+	conditions map[int32][]*Condition
+	refSlots   map[int32][]heap.Addr // by PC, for those that a collection has met
 }
 
 // argument is where a parameter starts out; the receiver is the first.

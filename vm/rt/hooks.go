@@ -43,6 +43,8 @@ func (m *Machine) Hook(l Location) {
 	if l.Code.hooks[l.PC]++; l.Code.hooks[l.PC] == 1 {
 		l.Code.Instrs[l.PC].Op = OpHook
 		m.discardCompiled(l.Code)
+	} else if len(l.Code.conditions[l.PC]) > 0 { // compiled code may have been passing it by
+		m.discardCompiled(l.Code)
 	}
 }
 

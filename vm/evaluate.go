@@ -1,0 +1,124 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/interp"
+	"jdbg/vm/rt"
+)
+
+// Evaluation is a call on a stopped thread, made from a hook or a posted
+// function. It is interpreted, no other thread runs, and no hook sees it. When
+// it is over the thread is as it was, however it ended.
+type Evaluation struct {
+	Method *rt.Method
+	Args   []rt.Value // one to a slot
+	// Sandboxed calls leave no trace: see sandbox.go. They never collect. Others may, and their effects stay.
+	Sandboxed bool
+}
+
+// Outcome is how an evaluation ended: with a result, or else with Thrown.
+type Outcome struct {
+	Result rt.Value
+	Thrown heap.Ref
+}
+
+// Refusal says why an evaluation was given up. It completes "the evaluation…".
+type Refusal string
+
+func (r Refusal) Error() string { return "the evaluation " + string(r) }
+
+func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+
+// pollTicks is how often an evaluation looks at its context.
+const pollTicks = 20_000
+
+// Evaluate makes a call on t. An error is a Refusal, or the cause of ctx's end.
+func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome, err error) {
+	r := evaluator{Thread: t, ctx: ctx, detour: t.BeginDetour()}
+	defer r.detour.End()
+	r.detour.Grant(pollTicks)
+	if e.Sandboxed {
+		r.sandbox = newSandbox(t)
+		defer r.sandbox.close(&err)
+	}
+	done := false
+	t.Call(e.Method, e.Args, func(result rt.Value, thrown heap.Ref) { outcome, done = Outcome{result, thrown}, true })
+	for !done && err == nil {
+		err = r.advance()
+	}
+	return outcome, err
+}
+
+type evaluator struct {
+	*rt.Thread
+	ctx         context.Context
+	detour      rt.Detour
+	sandbox     *sandbox // or nil
+	interpreter interp.Interpreter
+}
+
+// advance is VM.advance without compiled code or hooks. In the sandbox it runs one instruction at most.
+func (r *evaluator) advance() error {
+	t, m := r.Thread, r.Machine
+	if _, halted := m.Halted(); halted {
+		return refuse("ended the program")
+	}
+	if t.State != rt.Runnable {
+		return r.wait()
+	}
+	if m.Budget <= 0 {
+		r.detour.Grant(pollTicks)
+		if r.sandbox != nil {
+			return errors.Join(context.Cause(r.ctx), r.sandbox.charge(pollTicks))
+		}
+		return context.Cause(r.ctx)
+	}
+	if r.sandbox != nil {
+		if err := r.sandbox.admit(); err != nil {
+			return err
+		}
+	}
+	switch frame := t.Top(); {
+	case t.Exception != 0:
+		t.Unwind()
+	case frame.Flags&rt.Entering != 0:
+		t.Start()
+	case frame.Code.Native != nil && needsOtherThreads(frame.Code.Method):
+		return refuse("calls %v, which needs other threads to run", frame.Code.Method)
+	case frame.Code.Native != nil:
+		t.RunNative()
+	case r.sandbox != nil || frame.Code.Instrs[frame.PC].Op == rt.OpHook:
+		r.interpreter.Step(t)
+	default:
+		r.interpreter.Run(t)
+	}
+	return nil
+}
+
+func needsOtherThreads(native *rt.Method) bool {
+	switch native.Class.Name {
+	case "java/lang/Object":
+		return native.Name == "wait" || native.Name == "wait0"
+	case "jdk/internal/vm/Continuation":
+		return native.Name == "doYield" || native.Name == "enterSpecial"
+	}
+	return false
+}
+
+func (r *evaluator) wait() error {
+	switch m := r.Machine; {
+	case r.State == rt.EnteringMonitor && m.MonitorOwner(r.AwaitedMonitor) != nil:
+		return refuse("needs the lock of a %v, which thread %q holds", m.ClassOf(r.AwaitedMonitor), m.MonitorOwner(r.AwaitedMonitor).Name())
+	case r.State == rt.AwaitingClass:
+		return refuse("needs %v, which thread %q is initialising", r.AwaitedClass, r.AwaitedClass.InitializingThread().Name())
+	case !r.detour.CanWait():
+		return refuse("waits for another thread, and none runs during an evaluation")
+	}
+	defer context.AfterFunc(r.ctx, r.Machine.World.Interrupt)()
+	r.detour.Wait()
+	return context.Cause(r.ctx)
+}

@@ -1,0 +1,138 @@
+package rt
+
+import (
+	"slices"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/world"
+)
+
+// Detour lends a stopped thread, whatever it was doing, to a call from the
+// host. The thread is current and runnable until End, which discards what is
+// left of the call. No other thread runs meanwhile, and no tick is counted.
+type Detour struct {
+	t                  *Thread
+	was                Thread
+	exception, monitor heap.Handle
+	status             int32
+	base               heap.Addr // where the call's frames start
+
+	current          *Thread
+	hooks            Hooks
+	budget, sliceEnd int64
+	yielded          bool
+}
+
+// BeginDetour must be called from a hook or a posted function. Until End, only CodePrepared and ClassPrepared are hooked.
+func (t *Thread) BeginDetour() Detour {
+	m := t.Machine
+	d := Detour{t: t, base: t.StackStart, current: m.current, hooks: m.Hooks, budget: m.Budget, sliceEnd: m.sliceEnd, yielded: m.yielded}
+	if len(t.Frames) > 0 {
+		top := t.interpretedTop()
+		d.base = top.FP + heap.Addr(top.Code.FrameSize)
+	}
+	d.was = *t
+	d.exception, d.monitor = m.Heap.NewHandle(t.Exception), m.Heap.NewHandle(t.AwaitedMonitor)
+	if fields := m.ThreadFields(t.Java().Self); fields.Self != 0 && t.State != Runnable {
+		d.status = fields.Int("threadStatus")
+	}
+	t.State, t.Exception, t.AwaitedMonitor, t.timer, t.resume, t.monitorTries = Runnable, 0, 0, nil, nil, 0
+	m.Hooks = Hooks{CodePrepared: m.Hooks.CodePrepared, ClassPrepared: m.Hooks.ClassPrepared}
+	m.makeCurrent(t)
+	return d
+}
+
+// makeCurrent changes the current thread, which may be nil, behind the scheduler's back.
+func (m *Machine) makeCurrent(t *Thread) {
+	if m.current == t {
+		return
+	}
+	h := m.Heap
+	if m.current != nil {
+		m.current.lockTop = *h.Word(RegisterLockTop)
+	}
+	m.revokeProvisionalLinks()
+	if m.current = t; t != nil {
+		*h.Word(RegisterThread), *h.Word(RegisterStackLimit) = heap.Addr(t.Mounted), t.StackLimit
+		*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
+	}
+}
+
+// Grant sets how many more ticks the call may take before Machine.Budget runs out.
+func (d *Detour) Grant(ticks int64) {
+	m := d.t.Machine
+	m.sliceEnd += ticks - m.Budget
+	m.Budget = ticks
+}
+
+// CanWait reports whether the call, which has blocked, will go on without another thread's help.
+func (d *Detour) CanWait() bool {
+	return d.was.State == Runnable && (d.t.timer != nil || d.t.State == AwaitingWorld && d.awaited() != 0)
+}
+
+// awaited is the latest slow operation that the thread started, or 0.
+func (d *Detour) awaited() (latest world.Token) {
+	for token, t := range d.t.Machine.awaiting {
+		if t == d.t {
+			latest = max(latest, token)
+		}
+	}
+	return latest
+}
+
+// Wait sleeps until the world has news or is interrupted, and wakes the threads that the news is for.
+func (d *Detour) Wait() { d.t.Machine.deliver(d.t.Machine.World.Wait()) }
+
+// End puts the thread back as it was.
+func (d *Detour) End() {
+	t, was := d.t, &d.was
+	m := t.Machine
+	if len(t.Frames) > len(was.Frames) {
+		d.abandon()
+	}
+	t.State, t.AwaitedClass, t.timer, t.outcome, t.resume, t.call = was.State, was.AwaitedClass, was.timer, was.outcome, was.resume, was.call
+	t.Frames, t.hostCalls, t.defining, t.failing, t.monitorTries = was.Frames, was.hostCalls, was.defining, was.failing, was.monitorTries
+	t.Exception, t.AwaitedMonitor = m.Heap.Get(d.exception), m.Heap.Get(d.monitor)
+	m.Heap.Release(d.monitor)
+	m.Heap.Release(d.exception)
+	if d.status != 0 {
+		m.ThreadFields(t.Java().Self).SetInt("threadStatus", d.status)
+	}
+	m.Hooks, m.Budget, m.sliceEnd, m.yielded = d.hooks, d.budget, d.sliceEnd, d.yielded
+	m.makeCurrent(d.current)
+}
+
+// abandon takes an unfinished call out of every queue, and releases its monitors and the classes that it was initialising.
+func (d *Detour) abandon() {
+	t := d.t
+	m := t.Machine
+	dropLast := func(queue []*Thread) []*Thread { return queue[:len(queue)-1] }
+	switch t.State {
+	case EnteringMonitor:
+		queues := m.monitors[t.AwaitedMonitor]
+		queues.entrants = dropLast(queues.entrants)
+		m.dropIfIdle(t.AwaitedMonitor, queues)
+	case AwaitingClass:
+		t.AwaitedClass.initWaiters = dropLast(t.AwaitedClass.initWaiters)
+	case AwaitingWorld:
+		delete(m.awaiting, d.awaited())
+	}
+	t.cancelTimer()
+	t.State, t.AwaitedMonitor = Runnable, 0
+	t.Publish(false)
+	t.UnlockFrame(d.base)
+	initializes := func(c *Class) func(Frame) bool {
+		return func(f Frame) bool {
+			return f.Code.Method == m.Helper("initialize") && *m.Heap.RefAt(f.FP) == c.Mirror
+		}
+	}
+	for _, c := range m.Classes[1:] {
+		if c.initializer == t && slices.ContainsFunc(t.Frames[len(d.was.Frames):], initializes(c)) {
+			c.State, c.initializer = Linked, nil
+			m.revokeProvisionalLinks()
+		}
+	}
+}
+
+// SwapHashSequence exchanges the state of the sequence of identity hashes with *state.
+func (m *Machine) SwapHashSequence(state *uint32) { m.hashState, *state = *state, m.hashState }
