@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"jdbg/vm/classfile"
 	"jdbg/vm/rt"
 )
 
@@ -116,26 +115,7 @@ type SourceMatch string
 
 func (f SourceMatch) passes(o *Occurrence) bool {
 	return o.Class != nil && o.Class.File != nil &&
-		slices.ContainsFunc(sourceNames(o.Class.File), func(name string) bool { return name != "" && fits(name, string(f)) })
-}
-
-// sourceNames lists a class's source file, and those in the file sections of its source map (JSR 45).
-func sourceNames(file *classfile.Class) []string {
-	names := []string{file.SourceFile()}
-	inFiles, pathFollows := false, false
-	for line := range strings.Lines(string(file.Attributes.Get("SourceDebugExtension"))) {
-		switch line = strings.TrimSpace(line); {
-		case strings.HasPrefix(line, "*"):
-			inFiles = line == "*F"
-		case pathFollows:
-			pathFollows = false
-		case inFiles:
-			line, pathFollows = strings.CutPrefix(line, "+")
-			_, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-			names = append(names, name)
-		}
-	}
-	return names
+		slices.ContainsFunc(append(parseSourceMap(o.Class.File).files, o.Class.File.SourceFile()), func(name string) bool { return name != "" && fits(name, string(f)) })
 }
 
 // Thrown passes exceptions by their type and their fate.

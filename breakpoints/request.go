@@ -116,6 +116,8 @@ type Stride struct {
 	Instruction bool
 	// SkipPlumbing also passes through lambda proxies, method handles and bridge methods.
 	SkipPlumbing bool
+	// Stratum chooses whose lines count in a class that has a source map: see LineKeys.
+	Stratum string
 	// Call, if set, is the only instruction of the first frame whose call a step into enters.
 	Call rt.Location
 }

@@ -11,7 +11,7 @@ import (
 
 // EventSet is all that happened at one point of one thread. It never changes, so any goroutine may read it.
 type EventSet struct {
-	Thread *rt.Thread // nil for Exited and Rebound
+	Thread *rt.Thread // nil for Exited and Rebound, and for a class that the debugger itself had prepared
 	// Suspended is the strongest policy of the requests. It was applied once.
 	Suspended breakpoints.Policy
 	Events    []Event
@@ -99,6 +99,11 @@ func (d *Target) report(t *rt.Thread, events []Event) {
 	set := &EventSet{Thread: t, Events: events}
 	for _, event := range events {
 		set.Suspended = max(set.Suspended, event.Request.Suspend)
+	}
+	if t.Aside { // the debugger's own work must not stop, but a front end has to learn of every class
+		if set.Thread, set.Suspended = nil, breakpoints.SuspendNone; events[0].Kind != breakpoints.ClassPrepare {
+			return
+		}
 	}
 	switch set.Suspended {
 	case breakpoints.SuspendAll:
@@ -254,6 +259,18 @@ func (d *Target) classPrepared(t *rt.Thread, c *rt.Class) {
 func (d *Target) reportRebound(requests []*breakpoints.Request) {
 	for _, r := range requests {
 		d.deliver(&EventSet{Events: []Event{{Kind: breakpoints.Rebound, Request: r}}})
+	}
+}
+
+func (d *Target) monitor(t *rt.Thread, what rt.MonitorEvent) {
+	kind := breakpoints.MonitorContended + breakpoints.Kind(what.Stage)
+	if len(d.table.Of(kind)) == 0 {
+		return
+	}
+	if at := innermost(t); at.Code != nil {
+		o := d.occur(kind, t, at)
+		o.Object, o.Timeout, o.TimedOut = what.Object, what.Timeout.Milliseconds(), what.TimedOut
+		d.announce(o)
 	}
 }
 

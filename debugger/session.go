@@ -63,6 +63,10 @@ func Start(machine *vm.VM) (*Session, error) {
 func (s *Session) Do(f func(*Target) error) error {
 	result := make(chan error, 1)
 	s.Post(func(d *Target) { result <- Guard(func() error { return f(d) }) })
+	return s.await(result)
+}
+
+func (s *Session) await(result <-chan error) error {
 	select {
 	case err := <-result:
 		return err

@@ -26,7 +26,8 @@ import (
 type step struct {
 	request *breakpoints.Request
 	stride  breakpoints.Stride
-	line    int // where it started, in the origin
+	lines   []int // of the origin's instructions
+	line    int   // where it started
 
 	// left is the method that the first origin ran, once that is not the origin.
 	// If it returns, the new origin goes on at resumePC.
@@ -120,7 +121,8 @@ func (d *Target) arm(s *step, t *rt.Thread) {
 	case at.Code.Body == nil || s.stride.Depth == breakpoints.Out:
 		d.leave(s, t, at.Frame)
 	default:
-		s.line = at.Line()
+		s.lines = breakpoints.LineKeys(at.Code, s.stride.Stratum)
+		s.line = s.lines[at.PC]
 		s.flag(&t.Frames[at.Frame])
 	}
 }
@@ -194,7 +196,7 @@ func (d *Target) completes(s *step, t *rt.Thread, at rt.Activation) bool {
 	frame := t.Top()
 	if frame.Flags&rt.Watched != 0 {
 		s.flag(frame)
-		return s.left != nil || s.stride.Instruction || s.line < 0 || at.Line() != s.line
+		return s.left != nil || s.stride.Instruction || s.line < 0 || s.lines[at.PC] != s.line
 	}
 	if frame.Flags&rt.Stepping == 0 {
 		return s.entries != nil && at.PC == 0 && d.stopsIn(s, at.Code) && !d.isLinking(t)

@@ -35,6 +35,7 @@ func newTarget(machine *vm.VM, booted func()) *Target {
 	hooks.Instruction, hooks.Resolved = d.instruction, d.effect
 	hooks.CodePrepared, hooks.ClassPrepared = d.table.CodePrepared, d.classPrepared
 	hooks.Thrown, hooks.FramePopped, hooks.Milestone = d.thrown, d.framePopped, d.milestone
+	hooks.ClassRedefined, hooks.Monitor = d.classRedefined, d.monitor
 	return d
 }
 

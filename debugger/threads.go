@@ -63,7 +63,9 @@ func (d *Target) Resume(t *rt.Thread) {
 func (d *Target) SuspendAll() {
 	d.allSuspended++
 	for _, t := range d.Threads {
-		d.Suspend(t)
+		if !t.Aside {
+			d.Suspend(t)
+		}
 	}
 }
 

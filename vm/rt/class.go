@@ -60,6 +60,7 @@ type Class struct {
 	nestProblem  string // why the host that the class names was refused
 	array        *Class
 	vtable       []*Method
+	removed      []*Method // by redefinition
 	depth        int
 	layout       heap.Layout
 	fieldsByName map[string]*Field

@@ -1,6 +1,10 @@
 package rt
 
-import "jdbg/vm/heap"
+import (
+	"time"
+
+	"jdbg/vm/heap"
+)
 
 // Hooks are how a debugger watches the machine. Each may be nil. They run on
 // the machine's goroutine, run no Java and cause no collection. To stop the
@@ -14,6 +18,10 @@ type Hooks struct {
 	CodePrepared func(code *Code)
 	// ClassPrepared is called when a class has been linked.
 	ClassPrepared func(t *Thread, c *Class)
+	// ClassRedefined is called when a class has taken a new class file.
+	ClassRedefined func(c *Class)
+	// Monitor is called as a thread starts or stops waiting for or on a monitor.
+	Monitor func(t *Thread, what MonitorEvent)
 	// Thrown is called when t.Exception has been thrown, with all frames still there.
 	Thrown func(t *Thread)
 	// FrameStarted is called for frames that take the interpreter's slow path, as those called from a Stepping frame do.
@@ -22,6 +30,31 @@ type Hooks struct {
 	FramePopped func(t *Thread, thrown heap.Ref)
 	// Milestone is called as a thread or the machine reaches one.
 	Milestone func(t *Thread, reached Milestone)
+}
+
+// MonitorEvent is what Hooks.Monitor is told.
+type MonitorEvent struct {
+	Stage    MonitorStage
+	Object   heap.Ref
+	Timeout  time.Duration // with MonitorWaiting
+	TimedOut bool          // with MonitorWaited
+}
+
+// MonitorStage is how far a thread has come with a monitor.
+type MonitorStage uint8
+
+// The stages.
+const (
+	MonitorContended MonitorStage = iota
+	MonitorEntered
+	MonitorWaiting
+	MonitorWaited
+)
+
+func (t *Thread) reportMonitor(what MonitorEvent) {
+	if hook := t.Machine.Hooks.Monitor; hook != nil {
+		hook(t, what)
+	}
 }
 
 // Milestone is a point in the life of a thread or of the machine.

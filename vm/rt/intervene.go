@@ -198,3 +198,27 @@ func (t *Thread) takeWait(from *Thread) {
 	t.State, t.AwaitedClass, t.timer, t.outcome, t.resume = from.State, from.AwaitedClass, from.timer, from.outcome, from.resume
 	t.notified, t.monitorTries = from.notified, from.monitorTries
 }
+
+// RunAside runs a native on a new thread that Java cannot tell from host, and
+// so can load classes while every other thread is suspended. Then it calls done
+// with what the native threw, if anything.
+func (m *Machine) RunAside(host *Thread, native Native, done func(thrown heap.Ref)) (*Thread, error) {
+	java := host.Java()
+	identity := java.Get("eetop")
+	t, err := m.NewThread(java.Self, 0)
+	if err != nil {
+		return nil, err
+	}
+	t.Daemon, t.Aside = true, true
+	java.Set("eetop", identity)
+	host.Publish(host.timer != nil)
+	method := &Method{Member: &classfile.Member{Flags: classfile.Static | classfile.Native, Name: "aside", Descriptor: "()V"}, Class: m.helper.class}
+	m.registerMethod(method)
+	code, _ := m.Prepare(method) // only bytecode can fail
+	code.Native = native
+	t.Call(method, nil, func(_ Value, thrown heap.Ref) {
+		t.end()
+		done(thrown)
+	})
+	return t, nil
+}

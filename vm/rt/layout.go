@@ -216,7 +216,7 @@ func (m *Machine) buildVTable(c *Class) {
 			added = append(added, method)
 		}
 	}
-	c.vtable = append(c.vtable, added...)
+	c.vtable = slices.Concat(c.vtable, added, c.spareSlots())
 }
 
 func (c *Class) collectInterfaces() {
@@ -265,15 +265,25 @@ func (m *Machine) makeShape(c *Class) {
 		pair := m.findSupertype(c.Shape, super)
 		*h.U32(pair) = uint32(super.Shape)
 		if super.IsInterface() && !c.Flags.Has(classfile.Abstract) {
-			*h.U32(pair + 4) = uint32(h.NewRecord(4 * len(super.Methods)))
+			*h.U32(pair + 4) = uint32(m.newInterfaceTable(super))
 		}
 	}
 	for _, method := range c.Methods {
-		*h.U32(method.Record + RecordSlot) = uint32(method.VTableSlot)
-		if c.IsInterface() && method.IsVirtual() {
-			*h.U32(method.Record + RecordSlot) = uint32(4 * method.Index)
-			*h.U32(method.Record + RecordInterface) = uint32(c.Shape)
-		}
+		m.describeDispatch(method)
+	}
+}
+
+func (m *Machine) newInterfaceTable(super *Class) heap.Addr {
+	return m.Heap.NewRecord(4 * (len(super.Methods) + len(super.removed)))
+}
+
+// describeDispatch writes into a method's record how a call selects its target.
+func (m *Machine) describeDispatch(method *Method) {
+	h := m.Heap
+	*h.U32(method.Record + RecordSlot) = uint32(method.VTableSlot)
+	if c := method.Class; c.IsInterface() && method.IsVirtual() {
+		*h.U32(method.Record + RecordSlot) = uint32(4 * method.Index)
+		*h.U32(method.Record + RecordInterface) = uint32(c.Shape)
 	}
 }
 

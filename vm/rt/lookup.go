@@ -44,7 +44,7 @@ func (c *Class) LookupMethod(name, descriptor string) *Method {
 	} else if len(candidates) > 0 {
 		return candidates[0]
 	}
-	return nil
+	return c.removedMethod(name, descriptor)
 }
 
 // maximallySpecific returns the matching interface methods that no other one overrides.

@@ -66,13 +66,20 @@ func (t *Thread) Lock(object heap.Ref, owner heap.Addr) error {
 		return t.overflow()
 	}
 	t.AwaitedMonitor = 0
+	waited := t.monitorTries > 0
 	if t.Holds(object) {
 		owner |= LockRecursive
 	} else if !t.acquire(object) {
+		if !waited {
+			t.reportMonitor(MonitorEvent{Stage: MonitorContended, Object: object})
+		}
 		return errBlocked
 	}
 	*t.lockPointer() += LockEntrySize
 	t.Locks()[len(t.Locks())-1] = HeldLock{object, uint32(owner)}
+	if waited {
+		t.reportMonitor(MonitorEvent{Stage: MonitorEntered, Object: object})
+	}
 	return nil
 }
 
@@ -171,6 +178,14 @@ func (c *Call) Wait(timeout time.Duration) error {
 	if !t.Holds(object) {
 		return NotOwner()
 	}
+	if t.reportMonitor(MonitorEvent{Stage: MonitorWaiting, Object: object, Timeout: timeout}); t.suspensions > 0 {
+		return c.Continue(func(c *Call) error { return c.beginWait(timeout) })
+	}
+	return c.beginWait(timeout)
+}
+
+func (c *Call) beginWait(timeout time.Duration) error {
+	t, object := c.Thread, c.Ref(0)
 	if t.Interrupted(true) {
 		return Throw("java/lang/InterruptedException", "")
 	}
@@ -191,7 +206,14 @@ func reenterAfterWait(c *Call) error {
 		t.resume = reenterAfterWait
 		return errBlocked
 	}
-	if !t.notified && t.Interrupted(true) {
+	if t.reportMonitor(MonitorEvent{Stage: MonitorWaited, Object: object, TimedOut: !t.notified && !t.Interrupted(false)}); t.suspensions > 0 {
+		return c.Continue(endWait)
+	}
+	return endWait(c)
+}
+
+func endWait(c *Call) error {
+	if t := c.Thread; !t.notified && t.Interrupted(true) {
 		return Throw("java/lang/InterruptedException", "")
 	}
 	return nil

@@ -22,6 +22,9 @@ type scheduler struct {
 	// Wait queues of the machine's own: for a pending reference, and for a non-daemon thread to end.
 	ReferenceWaiters, ExitWaiters []*Thread
 
+	// Stalled keeps every thread from starting a slice, without suspending any.
+	Stalled bool
+
 	sliceEnd     int64
 	current      *Thread
 	ready        []*Thread
@@ -129,7 +132,7 @@ func (m *Machine) Schedule() *Thread {
 		switch {
 		case m.halted:
 			return nil
-		case m.suspended == len(m.Threads):
+		case m.Stalled || m.suspended == len(m.Threads):
 			m.World.Paused(m.World.AwaitInterrupt)
 			continue
 		case t == nil:

@@ -39,6 +39,8 @@ type Thread struct {
 	// Mounted is what Thread.currentThread returns: Object, or a virtual thread that it carries.
 	Mounted heap.Handle
 	Daemon  bool
+	// Aside marks a thread of RunAside, which borrows another's Object.
+	Aside bool
 
 	State ThreadState
 	// AwaitedMonitor and AwaitedClass say what the thread waits for, in the states that have one.
@@ -131,7 +133,7 @@ func (t *Thread) Name() string { return t.Machine.GoString(t.Java().Ref("name"))
 
 // Publish writes the thread's state where Thread.getState reads it.
 func (t *Thread) Publish(timed bool) {
-	if t.standsIn {
+	if t.standsIn || t.Aside {
 		return
 	}
 	const alive, terminated, runnable, indefinitely, withTimeout, sleeping, waiting, inWait, parked, blocked = 1, 2, 4, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x400
