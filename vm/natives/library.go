@@ -10,8 +10,10 @@ import (
 	"jdbg/vm/natives/files"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/natives/lang"
+	"jdbg/vm/natives/network"
 	"jdbg/vm/natives/process"
 	"jdbg/vm/natives/strictmath"
+	"jdbg/vm/natives/zip"
 	"jdbg/vm/rt"
 )
 
@@ -25,7 +27,9 @@ func NewLibrary() *Library {
 	descriptors := host.NewDescriptors()
 	l.OnClose(descriptors.CloseAll)
 	files.Bind(&l.Table, descriptors)
+	network.Bind(&l.Table, descriptors)
 	process.Bind(&l.Table, descriptors)
+	zip.Bind(&l.Table)
 	strictmath.Bind(&l.Table)
 	return l
 }

@@ -53,9 +53,9 @@ func statFS(c *rt.Call, path string) (unix.Statfs_t, error) {
 func bindFile(t *bind.Table) {
 	methods := bind.Methods{
 		"initIDs":               bind.Nothing,
-		"canonicalize0":         canonicalize,
-		"createFileExclusively": createExclusively, "createFileExclusively0": createExclusively,
-		"getNameMax0": func(c *rt.Call) error {
+		"canonicalize":          canonicalize,
+		"createFileExclusively": createExclusively,
+		"getNameMax": func(c *rt.Call) error {
 			if stat, err := statFS(c, c.Text(1)); err == nil {
 				return c.ReturnLong(stat.Namelen)
 			}
@@ -87,9 +87,8 @@ func bindFile(t *bind.Table) {
 		}),
 	} {
 		methods[name] = func(c *rt.Call) error { return native(c, pathOf(c, 1)) }
-		methods[name+"0"] = methods[name]
 	}
-	t.Natives("java/io/UnixFileSystem", methods)
+	t.Natives("java/io/UnixFileSystem", withSuffixes(methods))
 }
 
 func booleanAttributes(stat *unix.Stat_t) rt.Value {

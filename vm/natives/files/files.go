@@ -16,14 +16,23 @@ import (
 
 type files struct {
 	*host.Descriptors
+	// These belong to the world, like the descriptors.
+	directories map[int]*listing
+	mountTables host.Handles[*listing]
 }
 
 // Bind adds the package's natives to a table.
 func Bind(t *bind.Table, descriptors *host.Descriptors) {
-	f := &files{Descriptors: descriptors}
+	f := &files{Descriptors: descriptors, directories: map[int]*listing{}}
 	f.bindStreams(t)
 	f.bindConsole(t)
+	f.bindChannels(t)
+	f.bindDispatcher(t)
+	f.bindMounts(t)
+	f.bindWatching(t)
+	f.bindPreferences(t)
 	bindFile(t)
+	bindMappedMemory(t)
 }
 
 type opening struct {

@@ -50,8 +50,9 @@ type descriptor struct {
 
 // Descriptors is one machine's open descriptors.
 type Descriptors struct {
-	open   map[int]*descriptor
-	poller poller
+	open    map[int]*descriptor
+	poller  poller
+	scratch []byte
 }
 
 // NewDescriptors returns an empty table.
@@ -209,3 +210,18 @@ func (d *Descriptors) replace(w *world.World, fd, with int, kind Kind) error {
 
 // FD reads a java.io.FileDescriptor argument.
 func FD(c *rt.Call, i int) int { return int(c.Fields(i).Int("fd")) }
+
+// KindOf returns a descriptor's kind, inside an operation of the world.
+func (d *Descriptors) KindOf(c *rt.Call, fd int) Kind { return d.entry(c.World, fd).kind }
+
+// OpenPair performs an operation that makes two Private descriptors.
+func (d *Descriptors) OpenPair(c *rt.Call, op string, open func() ([2]int, error)) ([]int, error) {
+	return world.Ask(c.World, op, func() ([]int, error) {
+		pair, err := open()
+		if err == nil {
+			d.Adopt(pair[0], Private)
+			d.Adopt(pair[1], Private)
+		}
+		return pair[:], err
+	})
+}

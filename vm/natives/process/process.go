@@ -17,6 +17,7 @@ import (
 func Bind(t *bind.Table, _ *host.Descriptors) {
 	t.Natives("java/lang/ProcessEnvironment", bind.Methods{"environ": environ})
 	bindSignals(t)
+	bindTimeZone(t)
 }
 
 // environ returns names and values in turn.

@@ -1,0 +1,134 @@
+package files
+
+import (
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/natives/host"
+	"jdbg/vm/rt"
+	"jdbg/vm/world"
+)
+
+// listing stands for a C library's DIR or FILE: a sequence of names or lines.
+type listing struct {
+	items []string
+	next  int
+}
+
+func (l *listing) take() (string, error) {
+	if l.next == len(l.items) {
+		return "", errEnd
+	}
+	l.next++
+	return l.items[l.next-1], nil
+}
+
+// errEnd is the end of a listing.
+const errEnd = unix.ENODATA
+
+// directoryMethods includes the natives for directories, which Java knows by their descriptors.
+func (f *files) directoryMethods() bind.Methods {
+	return bind.Methods{
+		"opendir": func(c *rt.Call) error {
+			fd, err := f.Open(c, "opendir", host.Immediate, opening{directory: unix.AT_FDCWD, path: host.CString(c, 0), flags: unix.O_DIRECTORY}.perform)
+			if err != nil {
+				return unixError(err)
+			}
+			return c.ReturnLong(int64(fd))
+		},
+		"fdopendir": func(c *rt.Call) error {
+			stat, err := f.Stat(c, int(c.Int(0)))
+			if err == nil && stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+				err = unix.ENOTDIR
+			}
+			if err != nil {
+				return unixError(err)
+			}
+			return c.ReturnLong(int64(c.Int(0)))
+		},
+		"closedir": func(c *rt.Call) error {
+			_ = world.Do(c.World, "closedir", func() error { delete(f.directories, int(c.Long(0))); return nil })
+			return unixError(f.Close(c, int(c.Long(0))))
+		},
+		"readdir": func(c *rt.Call) error {
+			name, err := world.Ask(c.World, "readdir", func() (string, error) {
+				fd := int(c.Long(0))
+				if f.directories[fd] == nil {
+					names, err := readNames(fd)
+					if err != nil {
+						return "", err
+					}
+					f.directories[fd] = &listing{items: names}
+				}
+				return f.directories[fd].take()
+			})
+			switch err {
+			case nil:
+				return host.ReturnBytes(c, name)
+			case errEnd:
+				return c.ReturnRef(0)
+			}
+			return unixError(err)
+		},
+		"getlinelen": func(c *rt.Call) error {
+			line, err := f.nextMount(c)
+			if err != nil {
+				return c.ReturnInt(-1)
+			}
+			return c.ReturnInt(int32(len(line)))
+		},
+		"rewind": func(c *rt.Call) error {
+			return world.Do(c.World, "rewind", func() error { f.mountTables.Get(c.Long(0)).next = 0; return nil })
+		},
+	}
+}
+
+func (f *files) nextMount(c *rt.Call) (string, error) {
+	return world.Ask(c.World, "getmntent", func() (string, error) { return f.mountTables.Get(c.Long(0)).take() })
+}
+
+func (f *files) bindMounts(t *bind.Table) {
+	t.Natives("sun/nio/fs/LinuxNativeDispatcher", bind.Methods{
+		"setmntent0": func(c *rt.Call) error {
+			handle, err := world.Ask(c.World, "setmntent", func() (int64, error) {
+				text, err := os.ReadFile(host.CString(c, 0))
+				if err != nil {
+					return 0, host.Plain(err)
+				}
+				return f.mountTables.Add(&listing{items: strings.SplitAfter(string(text), "\n")}), nil
+			})
+			if err != nil {
+				return unixError(err)
+			}
+			return c.ReturnLong(handle)
+		},
+		"endmntent": func(c *rt.Call) error {
+			return world.Do(c.World, "endmntent", func() error { f.mountTables.Remove(c.Long(0)); return nil })
+		},
+		"getmntent0": func(c *rt.Call) error {
+			for {
+				line, err := f.nextMount(c)
+				if err != nil {
+					return c.ReturnInt(-1)
+				}
+				if fields := strings.Fields(line); len(fields) >= 4 && fields[0][0] != '#' {
+					for i, name := range []string{"name", "dir", "fstype", "opts"} {
+						c.Fields(1).SetRef(name, c.NewBytes([]byte(unescapeMount(fields[i]))))
+					}
+					return c.ReturnInt(0)
+				}
+			}
+		},
+	})
+}
+
+// unescapeMount undoes the escapes of fstab(5).
+func unescapeMount(field string) string {
+	if !strings.Contains(field, `\`) {
+		return field
+	}
+	return strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`, `\\`, `\`).Replace(field)
+}

@@ -1,0 +1,64 @@
+package process
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/rt"
+	"jdbg/vm/world"
+)
+
+func bindTimeZone(t *bind.Table) {
+	t.Natives("java/util/TimeZone", bind.Methods{
+		"getSystemTimeZoneID": func(c *rt.Call) error {
+			if zone := world.Get(c.World, "time zone", systemZone); zone != "" {
+				return c.ReturnString(zone)
+			}
+			return c.ReturnRef(0)
+		},
+		"getSystemGMTOffsetID": func(c *rt.Call) error {
+			return c.ReturnString(world.Get(c.World, "time offset", func() string {
+				return strings.TrimSuffix("GMT"+time.Now().Format("Z07:00"), "Z")
+			}))
+		},
+	})
+}
+
+// systemZone returns the name of the host's time zone, or "".
+func systemZone() string {
+	const localTime = "/etc/localtime"
+	zone := os.Getenv("TZ")
+	if zone == "" {
+		target, _ := os.Readlink(localTime)
+		_, zone, _ = strings.Cut(target, "zoneinfo/")
+	}
+	if zone == "" {
+		named, _ := os.ReadFile("/etc/timezone")
+		zone = strings.TrimSpace(string(named))
+	}
+	if rules, err := os.ReadFile(localTime); zone == "" && err == nil {
+		zone = zoneWith(rules)
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(zone, ":"), "posix/")
+}
+
+// zoneWith finds the zone of which /etc/localtime is a copy.
+func zoneWith(rules []byte) (zone string) {
+	database := os.DirFS("/usr/share/zoneinfo")
+	for _, root := range []string{"UTC", "."} { // UTC has many names
+		_ = fs.WalkDir(database, root, func(name string, _ fs.DirEntry, _ error) error {
+			if candidate, _ := fs.ReadFile(database, name); zone == "" && name != "localtime" && name != "posixrules" && bytes.Equal(candidate, rules) {
+				zone = name
+			}
+			if zone != "" {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+	return zone
+}
