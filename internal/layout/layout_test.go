@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"vm/rt"},
 	{"vm/options", "vm/verify", "vm/classpath", "vm/heap"},
 	{"vm/bytecode", "vm/classfile", "vm/world"},
-	{"vm/sys"},
+	{"vm/release", "vm/sys"},
 }
 
 // tiers return to the machine's loop, and never import each other.

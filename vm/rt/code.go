@@ -34,10 +34,11 @@ type Code struct {
 	// Tier belongs to the compiler.
 	Tier any
 
-	args       []argument
-	hooks      map[int32]int
-	conditions map[int32][]*Condition
-	refSlots   map[int32][]heap.Addr // by PC, for those that a collection has met
+	args           []argument
+	hooks          map[int32]int
+	conditions     map[int32][]*Condition
+	refSlots       map[int32][]heap.Addr // by PC, for those that a collection has met
+	primitiveSlots map[int32][]heap.Addr // and for those that have been frozen
 }
 
 // argument is where a parameter starts out; the receiver is the first.
@@ -112,7 +113,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	class := method.Class
 	code := &Code{Method: method, Pool: class.Pool, Result: method.ResultType(), Native: m.config.Bind(method)}
 	code.Synchronized = method.Flags.Has(classfile.Synchronized)
-	code.Hidden = class.Hidden || class == m.helper.class || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
+	code.Hidden = class.Hidden || class == m.helper.class || method.isSwitch() || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
 	switch {
 	case code.Native != nil:
 	case method.Flags.Has(classfile.Native):

@@ -76,6 +76,9 @@ func (m *Machine) First(helperMethod string, args ...Value) error {
 // errBlocked says that the thread must wait; it starts the operation afresh when it wakes.
 var errBlocked = errors.New("the thread must wait")
 
+// errFreeze says that the thread must leave its innermost continuation, which is not pinned.
+var errFreeze = errors.New("the continuation must yield")
+
 // Fail acts on an error from an operation of the thread's top frame.
 func (t *Thread) Fail(err error) {
 	m := t.Machine
@@ -90,11 +93,13 @@ func (t *Thread) Fail(err error) {
 	case *Exception:
 		err = t.push(m.Helper("raise"), append(m.constructorCall(e), Ref(m.Heap.Get(e.Cause))), ReturnRetries)
 	default:
-		if err != errBlocked {
+		if err != errBlocked && err != errFreeze {
 			err = Throw(InternalError, "%v", err)
 			break
 		}
-		top.Flags |= Reported
+		if top.Flags |= Reported; err == errFreeze {
+			t.freeze()
+		}
 		return
 	}
 	if err != nil {

@@ -58,7 +58,7 @@ func (m *Machine) checkSupertype(c, super *Class) error {
 // checkPermitted fails if super is sealed against c.
 func (m *Machine) checkPermitted(c, super *Class) error {
 	permitted, sealed := super.File.PermittedSubclasses()
-	var detailed error // JDK 25 says which condition failed
+	var detailed error
 	switch {
 	case !sealed:
 		return nil
@@ -76,7 +76,7 @@ func (m *Machine) checkPermitted(c, super *Class) error {
 		return nil
 	}
 	switch {
-	case m.JDK.Feature >= 25:
+	case m.Release.ExplainsSealing:
 		return detailed
 	case !super.IsInterface():
 		return Throw(IncompatibleClassChangeError, "class %v cannot inherit from sealed class %v", c, super)

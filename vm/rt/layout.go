@@ -44,6 +44,10 @@ const (
 	InjectedTarget = "jdbg$target"
 	// InjectedStack, in a Continuation, holds its frames while it is not mounted.
 	InjectedStack = "jdbg$stack"
+	// InjectedPins, in a Continuation, counts the requests in force that it stay mounted.
+	InjectedPins = "jdbg$pins"
+	// InjectedLocation, in a StackFrameInfo, is a packed Location.
+	InjectedLocation = "jdbg$location"
 )
 
 // injectedFields returns the fields that the machine adds to a class of the
@@ -57,8 +61,10 @@ func injectedFields(class string) []classfile.Member {
 		return []classfile.Member{{Name: injectedID, Descriptor: "I"}}
 	case "java/lang/invoke/MemberName":
 		return []classfile.Member{{Name: InjectedTarget, Descriptor: "I"}}
-	case "jdk/internal/vm/Continuation":
-		return []classfile.Member{{Name: InjectedStack, Descriptor: object}}
+	case continuationClass:
+		return []classfile.Member{{Name: InjectedStack, Descriptor: object}, {Name: InjectedPins, Descriptor: "I"}}
+	case "java/lang/StackFrameInfo":
+		return []classfile.Member{{Name: InjectedLocation, Descriptor: "J"}}
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ import (
 	"jdbg/vm/classpath"
 	"jdbg/vm/heap"
 	"jdbg/vm/options"
+	"jdbg/vm/release"
 	"jdbg/vm/sys"
 	"jdbg/vm/world"
 )
@@ -42,6 +43,7 @@ type Machine struct {
 	World   *world.World
 	Options *options.Options
 	JDK     classpath.JDK
+	Release release.Traits
 	Known   Known
 	Hooks   Hooks
 	// Compiler is nil when the machine only interprets.
@@ -64,6 +66,7 @@ type Machine struct {
 	Boot    *Loader
 
 	scheduler
+	unmounted
 	config      Config
 	bootPath    *classpath.Path
 	primitives  map[byte]*Class
@@ -72,6 +75,7 @@ type Machine struct {
 	provisional []provisionalLink
 	hashState   uint32
 	traceBuffer []int64
+	refBuffer   []heap.Ref
 	helper      helper
 }
 
@@ -94,7 +98,7 @@ const (
 // New makes a machine with its core classes loaded, and no thread.
 func New(config Config) (*Machine, error) {
 	m := &Machine{
-		Options: config.Options, JDK: config.JDK, Log: config.World.Streams.Out, config: config,
+		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
 		Modules: []*Module{nil}, Classes: []*Class{nil}, Methods: []*Method{nil}, Codes: []*Code{nil}, Pools: []*Pool{nil},
 		bootPath:  classpath.NewPath(config.Options.BootAppend),
 		monitors:  map[heap.Ref]*monitor{},
@@ -192,6 +196,7 @@ func (m *Machine) loadCoreClasses() error {
 }
 
 func (m *Machine) visitRoots(visit func(*heap.Ref)) {
+	visit(&m.toUnblock)
 	for _, t := range m.Threads {
 		t.visitRoots(visit)
 	}

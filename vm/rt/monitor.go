@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"container/list"
 	"slices"
 	"time"
 
@@ -21,7 +22,10 @@ const (
 )
 
 // monitor holds the queues of an object whose mark word says MarkContended.
-type monitor struct{ entrants, waiters []*Thread }
+type monitor struct {
+	entrants, waiters               []*Thread
+	virtualEntrants, virtualWaiters list.List // see unmount.go
+}
 
 func (t *Thread) lockPointer() *heap.Addr {
 	if t.Machine.current == t {
@@ -69,37 +73,43 @@ func (t *Thread) Lock(object heap.Ref, owner heap.Addr) error {
 	waited := t.monitorTries > 0
 	if t.Holds(object) {
 		owner |= LockRecursive
-	} else if !t.acquire(object) {
-		if !waited {
+	} else if err := t.acquire(object); err != nil {
+		if !waited && err == errBlocked {
 			t.reportMonitor(MonitorEvent{Stage: MonitorContended, Object: object})
 		}
-		return errBlocked
+		return err
 	}
-	*t.lockPointer() += LockEntrySize
-	t.Locks()[len(t.Locks())-1] = HeldLock{object, uint32(owner)}
+	t.pushLock(HeldLock{object, uint32(owner)})
 	if waited {
 		t.reportMonitor(MonitorEvent{Stage: MonitorEntered, Object: object})
 	}
 	return nil
 }
 
+func (t *Thread) pushLock(lock HeldLock) {
+	*t.lockPointer() += LockEntrySize
+	t.Locks()[len(t.Locks())-1] = lock
+}
+
 // acquire sets the lock bit, or else queues the thread and blocks it.
-func (t *Thread) acquire(object heap.Ref) bool {
+func (t *Thread) acquire(object heap.Ref) error {
 	mark := t.Machine.Heap.Mark(object)
 	if *mark&heap.MarkLocked == 0 {
 		*mark |= heap.MarkLocked
 		t.AwaitedMonitor, t.monitorTries = 0, 0
-		return true
+		return nil
 	}
 	queues := t.Machine.monitorOf(object)
+	if t.AwaitedMonitor = object; t.canUnmount() {
+		return t.unmount(&queues.virtualEntrants, virtualBlocking)
+	}
 	if t.monitorTries++; t.monitorTries > 1 {
 		queues.entrants = slices.Insert(queues.entrants, 0, t)
 	} else {
 		queues.entrants = append(queues.entrants, t)
 	}
-	t.AwaitedMonitor = object
 	t.block(EnteringMonitor, 0)
-	return false
+	return errBlocked
 }
 
 func (m *Machine) monitorOf(object heap.Ref) *monitor {
@@ -113,7 +123,7 @@ func (m *Machine) monitorOf(object heap.Ref) *monitor {
 }
 
 func (m *Machine) dropIfIdle(object heap.Ref, queues *monitor) {
-	if len(queues.entrants) == 0 && len(queues.waiters) == 0 {
+	if len(queues.entrants)+len(queues.waiters)+queues.virtualEntrants.Len()+queues.virtualWaiters.Len() == 0 {
 		delete(m.monitors, object)
 		*m.Heap.Mark(object) &^= heap.MarkContended
 	}
@@ -128,6 +138,9 @@ func (m *Machine) release(object heap.Ref) {
 		return
 	}
 	queues := m.monitors[object]
+	if queues.virtualEntrants.Len() > 0 {
+		m.wakeUnmounted(queues)
+	}
 	if len(queues.entrants) > 0 {
 		next := queues.entrants[0]
 		queues.entrants = queues.entrants[1:]
@@ -189,10 +202,12 @@ func (c *Call) beginWait(timeout time.Duration) error {
 	if t.Interrupted(true) {
 		return Throw("java/lang/InterruptedException", "")
 	}
-	queues := c.monitorOf(object)
-	queues.waiters = append(queues.waiters, t)
-	t.AwaitedMonitor, t.notified = object, false
 	c.release(object)
+	queues := c.monitorOf(object)
+	if t.AwaitedMonitor, t.notified = object, false; t.canUnmount() {
+		return t.waitUnmounted(queues, timeout)
+	}
+	queues.waiters = append(queues.waiters, t)
 	return c.Block(WaitingOnMonitor, timeout, reenterAfterWait)
 }
 
@@ -202,9 +217,9 @@ func reenterAfterWait(c *Call) error {
 		queues.waiters = slices.DeleteFunc(queues.waiters, func(other *Thread) bool { return other == t })
 		c.dropIfIdle(object, queues)
 	}
-	if !t.acquire(object) {
+	if err := t.acquire(object); err != nil {
 		t.resume = reenterAfterWait
-		return errBlocked
+		return err
 	}
 	if t.reportMonitor(MonitorEvent{Stage: MonitorWaited, Object: object, TimedOut: !t.notified && !t.Interrupted(false)}); t.suspensions > 0 {
 		return c.Continue(endWait)
@@ -239,8 +254,11 @@ func (t *Thread) Notify(object heap.Ref, all bool) error {
 		waiter.State, waiter.notified = EnteringMonitor, true
 		waiter.Publish(false)
 		if queues.entrants = append(queues.entrants, waiter); !all {
-			break
+			return nil
 		}
+	}
+	for more := true; more && queues.virtualWaiters.Len() > 0; more = all {
+		m.notifyUnmounted(queues)
 	}
 	m.dropIfIdle(object, queues)
 	return nil

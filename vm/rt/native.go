@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"jdbg/vm/classfile"
@@ -42,6 +44,21 @@ func (t *Thread) RunNative() {
 
 // Arg returns an argument's bits.
 func (c *Call) Arg(i int) Value { return *c.Slot(c.fp + c.Code.args[i].offset) }
+
+// ArgCount counts the arguments.
+func (c *Call) ArgCount() int { return len(c.Code.args) }
+
+// SetArg replaces an argument.
+func (c *Call) SetArg(i int, v Value) { *c.Slot(c.fp + c.Code.args[i].offset) = v }
+
+// FP is the address of the native's frame.
+func (c *Call) FP() heap.Addr { return c.fp }
+
+// CallAt views the arguments of a native further down the stack, whose frame is at fp.
+func (t *Thread) CallAt(fp heap.Addr) *Call {
+	i, _ := slices.BinarySearchFunc(t.Frames, fp, func(frame Frame, fp heap.Addr) int { return cmp.Compare(frame.FP, fp) })
+	return &Call{Machine: t.Machine, Thread: t, Code: t.Frames[i].Code, fp: fp}
+}
 
 // Int returns an argument no wider than an int.
 func (c *Call) Int(i int) int32 { return c.Arg(i).Int() }

@@ -147,7 +147,7 @@ func (t *Thread) ResolveField(p *Pool, index int) (*Entry, error) {
 
 // NoSuchField is the error for a field that resolution did not find.
 func (m *Machine) NoSuchField(c *Class, name, descriptor string) error {
-	if m.JDK.Feature < 21 {
+	if !m.Release.DescribesMissingFields {
 		return Throw("java/lang/NoSuchFieldError", "%s", name)
 	}
 	return Throw("java/lang/NoSuchFieldError", "Class %v does not have member field '%s %s'", c, classfile.JavaType(descriptor), name)

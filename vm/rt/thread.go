@@ -41,6 +41,8 @@ type Thread struct {
 	Daemon  bool
 	// Aside marks a thread of RunAside, which borrows another's Object.
 	Aside bool
+	// ScopedValueCache belongs to the class library.
+	ScopedValueCache heap.Ref
 
 	State ThreadState
 	// AwaitedMonitor and AwaitedClass say what the thread waits for, in the states that have one.
@@ -131,31 +133,50 @@ func (t *Thread) Java() Object { return t.Machine.Object(t.Machine.Heap.Get(t.Ob
 // Name is the thread's name.
 func (t *Thread) Name() string { return t.Machine.GoString(t.Java().Ref("name")) }
 
+// The bits of Thread.threadStatus.
+const (
+	StatusAlive        = 0x1
+	StatusTerminated   = 0x2
+	StatusRunnable     = 0x4
+	StatusIndefinitely = 0x10
+	StatusWithTimeout  = 0x20
+	StatusSleeping     = 0x40
+	StatusWaiting      = 0x80
+	StatusInWait       = 0x100
+	StatusParked       = 0x200
+	StatusBlocked      = 0x400
+)
+
+func (s ThreadState) status(timed bool) int32 {
+	wait := int32(StatusAlive | StatusWaiting | StatusIndefinitely)
+	if timed {
+		wait = StatusAlive | StatusWaiting | StatusWithTimeout
+	}
+	switch s {
+	case EnteringMonitor:
+		return StatusAlive | StatusBlocked
+	case WaitingOnMonitor:
+		return wait | StatusInWait
+	case Sleeping:
+		return wait | StatusSleeping
+	case Parked:
+		return wait | StatusParked
+	case Terminated:
+		return StatusTerminated
+	}
+	return StatusAlive | StatusRunnable
+}
+
+// Status is the thread's state as Thread.threadStatus spells it.
+func (t *Thread) Status() int32 { return t.State.status(t.timer != nil) }
+
 // Publish writes the thread's state where Thread.getState reads it.
 func (t *Thread) Publish(timed bool) {
 	if t.standsIn || t.Aside {
 		return
 	}
-	const alive, terminated, runnable, indefinitely, withTimeout, sleeping, waiting, inWait, parked, blocked = 1, 2, 4, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x400
-	wait := int32(alive | waiting | indefinitely)
-	if timed {
-		wait = alive | waiting | withTimeout
-	}
-	status := int32(alive | runnable)
-	switch t.State {
-	case EnteringMonitor:
-		status = alive | blocked
-	case WaitingOnMonitor:
-		status = wait | inWait
-	case Sleeping:
-		status = wait | sleeping
-	case Parked:
-		status = wait | parked
-	case Terminated:
-		status = terminated
-	}
 	if fields := t.Machine.ThreadFields(t.Java().Self); fields.Self != 0 {
-		fields.SetInt("threadStatus", status)
+		fields.SetInt("threadStatus", t.State.status(timed))
 	}
 }
 

@@ -73,8 +73,8 @@ func (t *Thread) noteCatch(at Location) {
 	t.failing = nil
 }
 
-// maxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
-const maxTraceDepth = 1024
+// MaxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
+const MaxTraceDepth = 1024
 
 // FillInStackTrace records the thread's stack in a throwable, as a long[] that Backtrace reads.
 func (t *Thread) FillInStackTrace(throwable heap.Ref) {
@@ -82,7 +82,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 	class := m.ClassOf(throwable)
 	trace := m.traceBuffer[:0]
 	constructing := true
-	for a := range t.Activations {
+	for a := range t.MountedActivations {
 		method := a.Code.Method
 		if a.Code.Hidden {
 			if constructing && !m.IsHelper(method.Class) && class.Name == "java/lang/NullPointerException" {
@@ -96,7 +96,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 			continue
 		}
 		constructing = false
-		if trace = append(trace, a.Packed()); len(trace) == maxTraceDepth {
+		if trace = append(trace, a.Packed()); len(trace) == MaxTraceDepth {
 			break
 		}
 	}

@@ -10,6 +10,8 @@ import (
 func bindReflectiveCalls(table *bind.Table) {
 	table.Natives("jdk/internal/reflect/NativeMethodAccessorImpl", bind.Methods{"invoke0": invokeMethod})
 	table.Natives("jdk/internal/reflect/NativeConstructorAccessorImpl", bind.Methods{"newInstance0": invokeConstructor})
+	table.Natives("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", bind.Methods{"invoke0": invokeMethod})
+	table.Natives("jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", bind.Methods{"newInstance0": invokeConstructor})
 }
 
 // unboxArguments turns a receiver and an Object[] into slots. It checks their number and the primitives' types.

@@ -41,6 +41,9 @@ func bindClass(table *bind.Table) {
 		"setSigners":              func(c *rt.Call) error { c.Fields(0).SetRef("signers", c.Ref(1)); return nil },
 		"desiredAssertionStatus0": desiredAssertionStatus,
 
+		"getClassAccessFlagsRaw0": func(c *rt.Call) error { return c.ReturnInt(int32(c.Class(0).Flags)) },
+		"getClassFileVersion0":    classFileVersion,
+
 		"getDeclaredClasses0": declaredClasses,
 		"getDeclaringClass0":  ofClassFile(declaringClass),
 		"getEnclosingMethod0": ofClassFile(enclosingMethod),
@@ -123,6 +126,14 @@ func forName(c *rt.Call) error {
 		return err
 	}
 	return c.ReturnClass(class)
+}
+
+func classFileVersion(c *rt.Call) error {
+	file := c.Class(0).Element().File
+	if file == nil {
+		file = c.Known.Object.File // a primitive type is as new as the library
+	}
+	return c.ReturnInt(int32(file.Minor)<<16 | int32(file.Major))
 }
 
 func primitiveClass(c *rt.Call) error {

@@ -17,6 +17,7 @@ const (
 	memberIsField         = 0x040000
 	memberCallerSensitive = 0x100000
 	memberTrustedFinal    = 0x200000
+	memberHidden          = 0x400000
 	memberKindShift       = 24
 )
 

@@ -14,7 +14,7 @@ func Bind(table *bind.Table) {
 	for _, subject := range []func(*bind.Table){
 		bindLaunch, bindHelper, bindObject, bindSystem, bindProperties, bindRuntime, bindThread, bindReferences,
 		bindClass, bindLoaders, bindModules, bindReflection, bindReflectiveCalls, bindArrays, bindConstantPool,
-		bindMethodHandles, bindUnsafe, bindStacks, bindNullPointer, bindLibraries,
+		bindMethodHandles, bindUnsafe, bindStacks, bindStackWalker, bindVirtualThreads, bindNullPointer, bindLibraries,
 	} {
 		subject(table)
 	}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 
-	"jdbg/vm/classfile"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
@@ -17,21 +16,24 @@ const helperClass = "java/lang/VMHelper"
 // bindLaunch binds the helper's natives for booting, launching and exiting.
 func bindLaunch(table *bind.Table) {
 	table.Natives(helperClass, bind.Methods{
-		"release":            func(c *rt.Call) error { return c.ReturnInt(int32(c.JDK.Feature)) },
-		"bootClass":          func(c *rt.Call) error { return c.ReturnClass(c.BootClass(c.Text(0))) },
-		"setUnsafeConstants": setUnsafeConstants,
-		"bootFailed":         bootFailed,
-		"questionCount":      func(c *rt.Call) error { return c.ReturnInt(int32(len(questions(c)))) },
-		"answerQuestion":     answerQuestion,
-		"launchMode":         launchMode,
-		"launchTarget":       func(c *rt.Call) error { return c.ReturnString(launchOptions(c).Main) },
-		"callMain":           callMain,
-		"startDestroyer":     startDestroyer,
-		"awaitLastThread":    awaitLastThread,
-		"halt":               halt,
-		"threadConstructed":  func(c *rt.Call) error { c.Thread.Publish(false); return nil },
-		"markEnded":          func(c *rt.Call) error { c.Thread.MarkEnded(); return nil },
-		"milestone":          func(c *rt.Call) error { reach(c, rt.Milestone(c.Int(0))); return nil },
+		"groupsFindTheirThreads": func(c *rt.Call) error { return c.ReturnBool(c.Release.GroupsFindTheirThreads) },
+		"linksWithoutPoolIndex":  func(c *rt.Call) error { return c.ReturnBool(c.Release.LinksWithoutPoolIndex) },
+		"isDryRun":               func(c *rt.Call) error { return c.ReturnBool(c.Options.DryRun) },
+		"mainReceiver":           mainReceiver,
+		"bootClass":              func(c *rt.Call) error { return c.ReturnClass(c.BootClass(c.Text(0))) },
+		"setUnsafeConstants":     setUnsafeConstants,
+		"bootFailed":             bootFailed,
+		"questionCount":          func(c *rt.Call) error { return c.ReturnInt(int32(len(questions(c)))) },
+		"answerQuestion":         answerQuestion,
+		"launchMode":             launchMode,
+		"launchTarget":           func(c *rt.Call) error { return c.ReturnString(launchOptions(c).Main) },
+		"callMain":               callMain,
+		"startDestroyer":         startDestroyer,
+		"awaitLastThread":        awaitLastThread,
+		"halt":                   halt,
+		"threadConstructed":      func(c *rt.Call) error { c.Thread.Publish(false); return nil },
+		"markEnded":              func(c *rt.Call) error { c.Thread.MarkEnded(); return nil },
+		"milestone":              func(c *rt.Call) error { reach(c, rt.Milestone(c.Int(0))); return nil },
 		"handlerFailed": func(c *rt.Call) error {
 			return complain(c, 2, "\nException: %v thrown from the UncaughtExceptionHandler in thread \"%s\"\n", c.ClassOf(c.Ref(0)), c.Thread.Name())
 		},
@@ -104,18 +106,42 @@ func launchMode(c *rt.Call) error {
 	return c.ReturnInt(int32(c.Options.Mode))
 }
 
-func callMain(c *rt.Call) error {
-	if c.Options.DryRun {
-		return nil
+// mainMethod is the one that the library's launcher chose, and has checked.
+func mainMethod(c *rt.Call, class *rt.Class) *rt.Method {
+	const withoutArguments = 2 // in mainType
+	launcher := c.BootClass("sun/launcher/LauncherHelper")
+	if launcher.FieldNamed("noArgMain") != nil && c.Static(launcher, "noArgMain").Bool() ||
+		launcher.FieldNamed("mainType") != nil && c.Static(launcher, "mainType").Int()&withoutArguments != 0 {
+		return class.LookupMethod("main", "()V")
 	}
-	if err := c.Thread.Initialize(c.Class(0)); err != nil {
+	return class.LookupMethod("main", "([Ljava/lang/String;)V")
+}
+
+// mainReceiver initialises the main class, and returns a new instance if its main method needs one.
+func mainReceiver(c *rt.Call) error {
+	class := c.Class(0)
+	if err := c.Thread.Initialize(class); err != nil {
 		return err
 	}
-	main := c.Class(0).LookupMethod("main", "([Ljava/lang/String;)V")
-	if main == nil || !main.Flags.Has(classfile.Static) {
+	switch main := mainMethod(c, class); {
+	case main == nil:
 		return rt.Throw("java/lang/NoSuchMethodError", "main")
+	case main.IsStatic():
+		return c.ReturnRef(0)
 	}
-	return c.Become(main, rt.Ref(c.NewStrings(launchOptions(c).Args)))
+	return c.BecomeHelper("construct", c.ConstructorCall(class, "()V")...)
+}
+
+func callMain(c *rt.Call) error {
+	main := mainMethod(c, c.Class(0))
+	var args []rt.Value
+	if !main.IsStatic() {
+		args = append(args, c.Arg(1))
+	}
+	if len(args) < main.ArgSlots() {
+		args = append(args, rt.Ref(c.NewStrings(launchOptions(c).Args)))
+	}
+	return c.Become(main, args...)
 }
 
 func startDestroyer(c *rt.Call) error {

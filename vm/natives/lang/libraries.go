@@ -38,10 +38,13 @@ func bindLibraries(table *bind.Table) {
 			return DirectBuffer(c, counter, 8)
 		},
 	})
+	table.Natives("jdk/internal/misc/PreviewFeatures", bind.Methods{"isPreviewEnabled": func(c *rt.Call) error { return c.ReturnBool(c.Options.Preview) }})
+	table.Natives("jdk/internal/vm/ForeignLinkerSupport", bind.Methods{"isSupported0": bind.Constant(rt.Bool(false))})
 	// There is no archive of shared classes.
 	no := bind.Constant(rt.Bool(false))
 	table.Natives("jdk/internal/misc/CDS", bind.Methods{
 		"isDumpingClassList0": no, "isDumpingArchive0": no, "isSharingEnabled0": no,
+		"getCDSConfigStatus": bind.Constant(0), "needsClassInitBarrier0": no,
 		"getRandomSeedForDumping": bind.Constant(0), "initializeFromArchive": bind.Nothing,
 	})
 }

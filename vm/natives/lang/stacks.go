@@ -18,8 +18,14 @@ func bindStacks(table *bind.Table) {
 		"initStackTraceElements([LStackTraceElement;LThrowable;)V": func(c *rt.Call) error {
 			return describeBacktrace(c, c.Fields(1).Ref("backtrace"))
 		},
+		"initStackTraceElements([LStackTraceElement;LObject;I)V": func(c *rt.Call) error { return describeBacktrace(c, c.Ref(1)) },
 	})
-	table.Natives("java/lang/Thread", bind.Methods{"dumpThreads": dumpThreads})
+	table.Natives("java/lang/Thread", bind.Methods{
+		"dumpThreads":    Initializing(dumpThreads, elementClass),
+		"getStackTrace0": Initializing(func(c *rt.Call) error { return c.ReturnRef(stackTraceOf(c, c.Ref(0))) }, elementClass),
+	})
+	table.Natives(snapshotClass, bind.Methods{"create": Initializing(createSnapshot, elementClass, snapshotLockClass)})
+	table.Natives("jdk/internal/misc/ScopedMemoryAccess", bind.Methods{"closeScope0": closeScope})
 	table.Natives("jdk/internal/reflect/Reflection", bind.Methods{"getCallerClass": callerClass})
 	table.Natives("java/lang/SecurityManager", bind.Methods{"getClassContext": func(c *rt.Call) error {
 		return c.ReturnRef(mirrors(c, callers(c, func(code *rt.Code) bool { return code.Native == nil })))
@@ -107,34 +113,6 @@ func DescribeFrame(c *rt.Call, element rt.Object, at rt.Location) {
 	literal("methodName", at.Code.Method.Name)
 	literal("fileName", at.Code.Pool.File.SourceFile())
 	element.SetInt("lineNumber", int32(at.Line()))
-}
-
-// StackTrace returns a thread's stack as a StackTraceElement[].
-func StackTrace(c *rt.Call, t *rt.Thread) heap.Ref {
-	class := c.BootClass("java/lang/StackTraceElement")
-	var elements []heap.Ref
-	for a := range t.Activations {
-		if !a.Code.Hidden {
-			element := c.New(class)
-			DescribeFrame(c, element, a.Location)
-			elements = append(elements, element.Self)
-		}
-	}
-	return c.NewArrayOf(class, elements)
-}
-
-func dumpThreads(c *rt.Call) error {
-	class := c.BootClass("java/lang/StackTraceElement")
-	if err := c.Thread.Initialize(class); err != nil {
-		return err
-	}
-	traces := c.NewArray(c.ArrayOf(class), c.Heap.Length(c.Ref(0)))
-	for i, thread := range c.Refs(c.Ref(0)) {
-		if t := c.ThreadOf(thread); t != nil {
-			c.Heap.SetElement(traces, i, StackTrace(c, t))
-		}
-	}
-	return c.ReturnRef(traces)
 }
 
 // stackAccessControlContext gathers the protection domains on the stack, down to the latest doPrivileged.

@@ -99,6 +99,10 @@ func bindReferences(table *bind.Table) {
 			return nil
 		},
 	}
+	table.Natives("java/lang/ref/Finalizer", bind.Methods{
+		"isFinalizationEnabled": bind.Constant(rt.Bool(true)),
+		"reportComplete":        bind.Nothing, // to HotSpot's flight recorder
+	})
 	table.Natives("java/lang/ref/Reference", references)
 	table.Natives("java/lang/ref/PhantomReference", references)
 }

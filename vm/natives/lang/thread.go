@@ -10,13 +10,18 @@ import (
 
 func bindThread(table *bind.Table) {
 	table.Natives("java/lang/Thread", bind.Methods{
-		"currentThread": func(c *rt.Call) error { return c.ReturnRef(c.Heap.Get(c.Thread.Mounted)) },
-		"start0":        startThread,
-		"yield":         yield,
-		"sleep":         func(c *rt.Call) error { return sleep(c, time.Millisecond) },
-		"holdsLock":     notNull(func(c *rt.Call) error { return c.ReturnBool(c.Thread.Holds(c.Ref(0))) }, 0),
-		"interrupt0":    onLiveThread(0, (*rt.Thread).Interrupt),
-		"getThreads":    liveThreads,
+		"currentThread":         func(c *rt.Call) error { return c.ReturnRef(c.Heap.Get(c.Thread.Mounted)) },
+		"start0":                startThread,
+		"yield":                 yield,
+		"yield0":                yield,
+		"sleep0":                sleepNanos,
+		"sleepNanos0":           sleepNanos,
+		"getAllThreads":         liveThreads,
+		"getNextThreadIdOffset": threadIDCounter,
+		"sleep":                 func(c *rt.Call) error { return sleep(c, time.Millisecond) },
+		"holdsLock":             notNull(func(c *rt.Call) error { return c.ReturnBool(c.Thread.Holds(c.Ref(0))) }, 0),
+		"interrupt0":            onLiveThread(0, (*rt.Thread).Interrupt),
+		"getThreads":            liveThreads,
 		// The scheduler has no priorities, and there is no native thread to name.
 		"setPriority0":        bind.Nothing,
 		"setNativeName":       bind.Nothing,
@@ -61,6 +66,19 @@ func yield(c *rt.Call) error {
 	c.Yield()
 	return nil
 }
+
+// threadIDCounter makes the word from which the library draws thread IDs. It is asked for once.
+func threadIDCounter(c *rt.Call) error {
+	mainID := int64(1)
+	if c.Known.Thread.FieldNamed("PRIMORDIAL_TID") != nil {
+		mainID = c.Static(c.Known.Thread, "PRIMORDIAL_TID").Long()
+	}
+	counter := c.Heap.NewStatic()
+	*c.Slot(counter) = rt.Long(mainID + 1)
+	return c.ReturnLong(int64(counter))
+}
+
+func sleepNanos(c *rt.Call) error { return sleep(c, time.Nanosecond) }
 
 func sleep(c *rt.Call, unit time.Duration) error {
 	if c.Long(0) < 0 {

@@ -14,8 +14,10 @@ import java.security.ProtectionDomain;
 final class VMHelper {
     private VMHelper() {}
 
-    /** The class library's feature release. */
-    static native int release();
+    // Traits of the class library's release.
+
+    private static native boolean groupsFindTheirThreads();
+    private static native boolean linksWithoutPoolIndex();
 
     // The life of the machine and its threads.
 
@@ -42,9 +44,8 @@ final class VMHelper {
             ensureInitialized(System.class);
             ensureInitialized(Class.class);
             ThreadGroup system = (ThreadGroup) allocate(ThreadGroup.class);
-            java_lang_ThreadGroup$new$system(system);
-            ThreadGroup group = (ThreadGroup) allocate(ThreadGroup.class);
-            java_lang_ThreadGroup$new(group, null, system, "main");
+            java_lang_ThreadGroup$new(system);
+            ThreadGroup group = new ThreadGroup(system, "main");
             java_lang_Thread$new(main, group, "main");
             threadConstructed();
             ensureInitialized(Module.class);
@@ -70,7 +71,10 @@ final class VMHelper {
             answerQuestion(i);
         }
         if (launchMode() != 0) {
-            callMain(sun.launcher.LauncherHelper.checkAndLoadMain(true, launchMode(), launchTarget()));
+            Class<?> main = sun.launcher.LauncherHelper.checkAndLoadMain(true, launchMode(), launchTarget());
+            if (!isDryRun()) {
+                callMain(main, mainReceiver(main));
+            }
         }
     }
 
@@ -78,7 +82,7 @@ final class VMHelper {
         try {
             java_lang_Thread$new(self, group, "DestroyJavaVM");
             threadConstructed();
-            if (release() == 17) {
+            if (!groupsFindTheirThreads()) {
                 group.add(self);
             }
             milestone(THREAD_STARTED);
@@ -133,15 +137,16 @@ final class VMHelper {
     private static native void answerQuestion(int index);
     private static native int launchMode();
     private static native String launchTarget();
-    private static native void callMain(Class<?> main) throws Throwable;
+    private static native boolean isDryRun();
+    private static native Object mainReceiver(Class<?> main) throws Throwable;
+    private static native void callMain(Class<?> main, Object receiver) throws Throwable;
     private static native void startDestroyer(Thread thread, ThreadGroup group, int status);
     private static native void awaitLastThread();
     private static native void handlerFailed(Throwable thrown);
     private static native void markEnded(Thread thread);
     private static native void halt(int status);
 
-    private static native void java_lang_ThreadGroup$new$system(ThreadGroup self);
-    private static native void java_lang_ThreadGroup$new(ThreadGroup self, Void unused, ThreadGroup parent, String name);
+    private static native void java_lang_ThreadGroup$new(ThreadGroup self);
     private static native void java_lang_Thread$new(Thread self, ThreadGroup group, String name);
     private static native void java_lang_Thread$dispatchUncaughtException(Thread self, Throwable uncaught);
     private static native void java_lang_Thread$exit(Thread self);
@@ -262,11 +267,11 @@ final class VMHelper {
             if (tag == METHOD_HANDLE) {
                 value[0] = java_lang_invoke_MethodHandleNatives$linkMethodHandleConstant(caller, kind, holder, name, type);
             } else if (tag == DYNAMIC) {
-                value[0] = release() == 17
+                value[0] = !linksWithoutPoolIndex()
                         ? java_lang_invoke_MethodHandleNatives$linkDynamicConstant$17(caller, index, holder, name, type, args)
                         : java_lang_invoke_MethodHandleNatives$linkDynamicConstant(caller, holder, name, type, args);
             } else if (tag == INVOKE_DYNAMIC) {
-                invoker = release() == 17
+                invoker = !linksWithoutPoolIndex()
                         ? java_lang_invoke_MethodHandleNatives$linkCallSite$17(caller, index, holder, name, type, args, value)
                         : java_lang_invoke_MethodHandleNatives$linkCallSite(caller, holder, name, type, args, value);
             } else if (tag != METHOD_TYPE) {

@@ -1,0 +1,43 @@
+// Package release is the one list of the ways in which the machine must behave differently for JDK 17, 21 and 25.
+//
+// Nothing else compares release numbers. Two kinds of difference need no entry here. A native that was renamed, or whose
+// descriptor changed, is bound under each spelling. A field that came or went is looked for by name.
+package release
+
+// Traits describes a release of the class library. Every trait is false in JDK 17.
+type Traits struct {
+	// From JDK 21.
+
+	// GroupsFindTheirThreads: a ThreadGroup keeps no list, so a thread that the machine makes is not added to one.
+	GroupsFindTheirThreads bool
+	// LinksWithoutPoolIndex: java.lang.invoke links a call site or dynamic constant without being told its index.
+	LinksWithoutPoolIndex bool
+	// DescribesMissingFields: a NoSuchFieldError names the class and the type as well as the field.
+	DescribesMissingFields bool
+	// WalksContinuations: a stack walk takes a continuation and its scope.
+	WalksContinuations bool
+
+	// From JDK 25.
+
+	// UnmountsInMonitors: a virtual thread leaves its carrier while it holds, enters or waits on a monitor.
+	UnmountsInMonitors bool
+	// CountsWalkedFrames: a stack walk reports how many frames it gave, not where they end, and gives each as a ClassFrameInfo.
+	CountsWalkedFrames bool
+	// ExplainsSealing: the error for extending a sealed class says which condition failed.
+	ExplainsSealing bool
+}
+
+// Of returns the traits of a feature release.
+func Of(feature int) Traits {
+	from21, from25 := feature >= 21, feature >= 25
+	return Traits{
+		GroupsFindTheirThreads: from21,
+		LinksWithoutPoolIndex:  from21,
+		DescribesMissingFields: from21,
+		WalksContinuations:     from21,
+
+		UnmountsInMonitors: from25,
+		CountsWalkedFrames: from25,
+		ExplainsSealing:    from25,
+	}
+}

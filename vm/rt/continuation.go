@@ -1,0 +1,326 @@
+package rt
+
+import (
+	"iter"
+	"slices"
+
+	"jdbg/vm/bytecode"
+	"jdbg/vm/heap"
+)
+
+// A running continuation is the frames above an entry: a frame of the native
+// Continuation.enterSpecial. Freezing moves those frames and their lock entries
+// to the heap and lets the entry return. Thawing rebuilds them above a new
+// entry, on any thread. Frames hold no addresses, so nothing needs relocating.
+//
+// A frozen stack is an ordinary Object[], so the collector needs no special case:
+//
+//	a long[], the awaited monitor, the locked objects, then each frame's references
+//
+// The long[] holds:
+//
+//	the number of frames and of locks
+//	for each lock, its owner's offset and flags
+//	for each frame, outermost first: its location, then its offset and flags
+//	each frame's primitives
+//
+// Offsets are from the outermost frame. Only slots that hold a value are kept.
+
+const continuationClass = "jdk/internal/vm/Continuation"
+
+// Pin is why a continuation cannot be frozen, numbered as the class library expects.
+type Pin int32
+
+// The reasons.
+const (
+	NotPinned       Pin = 0
+	PinnedByRequest Pin = 2
+	PinnedByNative  Pin = 3
+	PinnedByMonitor Pin = 4
+)
+
+// isSwitch reports whether a method enters or leaves a continuation. No stack trace shows those.
+func (m *Method) isSwitch() bool {
+	return m.Class.Name == continuationClass && (m.Name == "enterSpecial" || m.Name == "doYield")
+}
+
+// Entered returns the continuation that an activation is the entry of, or null.
+func (t *Thread) Entered(a Activation) heap.Ref {
+	if code := a.Code; code.Hidden && code.Native != nil && code.Method.Name == "enterSpecial" && code.Method.isSwitch() {
+		return *t.Machine.Heap.RefAt(a.FP)
+	}
+	return 0
+}
+
+// Virtual returns the virtual thread that the thread carries, or null.
+func (t *Thread) Virtual() heap.Ref {
+	if mounted := t.Machine.Heap.Get(t.Mounted); mounted != t.Java().Self {
+		return mounted
+	}
+	return 0
+}
+
+// ContinuationOf returns the continuation that runs a virtual thread. Thread has a field of the same name, for carriers.
+func (m *Machine) ContinuationOf(virtual heap.Ref) heap.Ref {
+	for _, f := range m.ClassOf(virtual).Fields {
+		if f.Name == "cont" {
+			return *m.Heap.RefAt(virtual.Addr() + f.Offset)
+		}
+	}
+	return 0
+}
+
+// MountedActivations yields the activations of Thread.currentThread(): a virtual thread's end at its entry.
+func (t *Thread) MountedActivations(yield func(Activation) bool) {
+	var last heap.Ref
+	if virtual := t.Virtual(); virtual != 0 {
+		last = t.Machine.ContinuationOf(virtual)
+	}
+	for a := range t.Activations {
+		if last != 0 && t.Entered(a) == last || !yield(a) {
+			return
+		}
+	}
+}
+
+// OwnActivations yields the activations that are not those of a virtual thread that the thread carries.
+func (t *Thread) OwnActivations(yield func(Activation) bool) {
+	limit := ^heap.Addr(0)
+	if virtual := t.Virtual(); virtual != 0 {
+		for a := range t.Activations {
+			if t.Entered(a) == t.Machine.ContinuationOf(virtual) {
+				limit = a.FP
+			}
+		}
+	}
+	for a := range t.Activations {
+		if a.FP < limit && !yield(a) {
+			return
+		}
+	}
+}
+
+// PinOf says whether the continuations from the innermost out to the first that is wanted could be frozen now. It
+// returns that one too, or null if none is wanted.
+func (t *Thread) PinOf(wanted func(continuation heap.Ref) bool) (heap.Ref, Pin) {
+	m, pin, top := t.Machine, NotPinned, true
+	for a := range t.Activations {
+		entered := t.Entered(a)
+		switch {
+		case entered != 0 && m.Object(entered).Int(InjectedPins) > 0:
+			pin = PinnedByRequest
+		case entered != 0 || pin != NotPinned:
+		case a.Code.Native != nil && !top, m.IsHelper(a.Code.Method.Class), t.Frames[a.Frame].Flags&ReturnsToHost != 0:
+			pin = PinnedByNative // the thread itself is part of what they are doing
+		}
+		if top = false; entered == 0 || !wanted(entered) {
+			continue
+		}
+		if pin == NotPinned && t.firstLockAbove(a.FP) < len(t.Locks()) && !t.unmountsInMonitors(entered) {
+			pin = PinnedByMonitor
+		}
+		return entered, pin
+	}
+	return 0, pin
+}
+
+func innermost(heap.Ref) bool { return true }
+
+func (t *Thread) firstLockAbove(fp heap.Addr) int {
+	locks := t.Locks()
+	first := len(locks)
+	for first > 0 && t.FrameOf(locks[first-1]) > fp {
+		first--
+	}
+	return first
+}
+
+// YieldContinuation is Continuation.doYield.
+func (c *Call) YieldContinuation() error {
+	t := c.Thread
+	if _, pin := t.PinOf(innermost); pin != NotPinned {
+		return c.ReturnInt(int32(pin))
+	}
+	if err := t.Reserve(c.fp - t.StackStart); err != nil { // a generous bound
+		return err
+	}
+	return errFreeze
+}
+
+// primitiveSlots lists the offsets of the slots that hold a number at l.
+func (l Location) primitiveSlots() []heap.Addr {
+	offsets, known := l.Code.primitiveSlots[l.PC]
+	if known {
+		return offsets
+	}
+	for _, arg := range l.Code.args {
+		if !arg.isRef {
+			offsets = append(offsets, arg.offset)
+		}
+	}
+	l.EachSlot(0, ^heap.Addr(0), func(at heap.Addr, kind bytecode.Kind) {
+		if kind != bytecode.Ref {
+			offsets = append(offsets, at)
+		}
+	})
+	if l.Code.primitiveSlots == nil {
+		l.Code.primitiveSlots = map[int32][]heap.Addr{}
+	}
+	l.Code.primitiveSlots[l.PC] = offsets
+	return offsets
+}
+
+// visitSlots visits what interpreted frames hold, in the order of a frozen stack.
+func (m *Machine) visitSlots(frames []Frame, reference func(*heap.Ref), primitive func(*Value)) {
+	for i, frame := range frames {
+		at, limit := Location{frame.Code, frame.PC}, ^heap.Addr(0)
+		if i+1 < len(frames) {
+			limit = frames[i+1].FP
+		}
+		m.VisitRefs(at, frame.FP, limit, reference)
+		for _, offset := range at.primitiveSlots() {
+			if frame.FP+offset < limit {
+				primitive(m.Slot(frame.FP + offset))
+			}
+		}
+	}
+}
+
+func pair(high, low int) int64          { return int64(high)<<32 | int64(uint32(low)) }
+func unpair(word int64) (high, low int) { return int(word >> 32), int(uint32(word)) }
+
+// freeze moves the innermost continuation, which is not pinned, to the heap.
+func (t *Thread) freeze() {
+	m := t.Machine
+	t.Deoptimize()
+	var entry Activation
+	for entry = range t.Activations {
+		if t.Entered(entry) != 0 {
+			break
+		}
+	}
+	frames, locks := t.Frames[entry.Frame+1:], t.Locks()[t.firstLockAbove(entry.FP):]
+	base := frames[0].FP
+	words, refs := append(m.traceBuffer[:0], pair(len(frames), len(locks))), append(m.refBuffer[:0], 0, t.AwaitedMonitor)
+	for _, lock := range locks {
+		words, refs = append(words, int64(lock.owner-uint32(base))), append(refs, lock.Object)
+	}
+	for _, frame := range frames {
+		words = append(words, Location{frame.Code, frame.PC}.Packed(), pair(int(frame.FP-base), int(frame.Flags)))
+	}
+	m.visitSlots(frames, func(r *heap.Ref) { refs = append(refs, *r) }, func(v *Value) { words = append(words, v.Long()) })
+	refs[0] = NewPrimitives(m, 'J', words)
+	m.traceBuffer, m.refBuffer = words, refs
+	m.setFrozenStack(t.Entered(entry), m.NewArrayOf(m.Known.Object, refs))
+
+	*t.lockPointer() -= heap.Addr(len(locks)) * LockEntrySize
+	t.Frames, t.AwaitedMonitor, t.resume = t.Frames[:entry.Frame+1], 0, nil
+	t.Return()
+}
+
+// setFrozenStack also keeps up the StackChunk by which the library tells that a continuation has started and has frames.
+func (m *Machine) setFrozenStack(continuation, stack heap.Ref) {
+	fields := m.Object(continuation)
+	fields.SetRef(InjectedStack, stack)
+	if fields.Ref("tail") == 0 {
+		fields.SetRef("tail", m.New(m.BootClass("jdk/internal/vm/StackChunk")).Self)
+	}
+	m.Object(fields.Ref("tail")).Set("bottom", Bool(stack != 0))
+}
+
+// frozenStack views a frozen stack until the next collection.
+type frozenStack struct {
+	awaited                   heap.Ref
+	locked, references        []heap.Ref
+	locks, frames, primitives []int64
+}
+
+func (m *Machine) frozenStack(continuation heap.Ref) frozenStack {
+	refs := m.Refs(m.Object(continuation).Ref(InjectedStack))
+	if refs == nil {
+		return frozenStack{}
+	}
+	words := heap.Elements[int64](m.Heap, refs[0])
+	frames, locks := unpair(words[0])
+	words = words[1:]
+	return frozenStack{
+		awaited: refs[1], locked: refs[2 : 2+locks], references: refs[2+locks:],
+		locks: words[:locks], frames: words[locks : locks+2*frames], primitives: words[locks+2*frames:],
+	}
+}
+
+// frame decodes a frozen frame as if the outermost were at base.
+func (s frozenStack) frame(m *Machine, i int, base heap.Addr) Frame {
+	at := m.Unpack(s.frames[2*i])
+	offset, flags := unpair(s.frames[2*i+1])
+	return Frame{Code: at.Code, PC: at.PC, FP: base + heap.Addr(offset), Flags: FrameFlags(flags)}
+}
+
+// Thaw finishes Continuation.enterSpecial for a continuation that was frozen.
+func (c *Call) Thaw() error {
+	t, m := c.Thread, c.Machine
+	s, base, first := m.frozenStack(c.Ref(0)), c.fp+heap.Addr(c.Code.FrameSize), len(t.Frames)
+	for i := range len(s.frames) / 2 {
+		frame := s.frame(m, i, base)
+		if frame.FP+heap.Addr(frame.Code.FrameSize) > t.StackLimit+stackSlack/2 {
+			t.Frames = t.Frames[:first]
+			return t.overflow()
+		}
+		t.Frames = append(t.Frames, frame)
+	}
+	m.visitSlots(t.Frames[first:],
+		func(r *heap.Ref) { *r, s.references = s.references[0], s.references[1:] },
+		func(v *Value) { *v, s.primitives = Long(s.primitives[0]), s.primitives[1:] })
+	for i, owner := range s.locks {
+		t.pushLock(HeldLock{s.locked[i], uint32(base) + uint32(owner)})
+	}
+	m.setFrozenStack(c.Ref(0), 0)
+
+	if t.AwaitedMonitor = s.awaited; s.awaited == 0 {
+		return c.Continue(func(c *Call) error { return c.ReturnInt(int32(NotPinned)) })
+	}
+	m.leaveQueues(t.Virtual(), s.awaited)
+	if top := t.Top(); top.Code.Native != nil && top.Flags&Entering == 0 {
+		return c.Continue(reenterAfterUnmountedWait)
+	}
+	return errBlocked // and so tries again to enter the monitor
+}
+
+// FrozenActivations yields those of a continuation that is not running, innermost first. Their slots cannot be read.
+func (m *Machine) FrozenActivations(continuation heap.Ref) iter.Seq[Activation] {
+	return func(yield func(Activation) bool) {
+		s := m.frozenStack(continuation)
+		for i := len(s.frames)/2 - 1; i >= 0; i-- {
+			if frame := s.frame(m, i, 0); !yield(Activation{Location{frame.Code, frame.PC}, frame.FP, i}) {
+				return
+			}
+		}
+	}
+}
+
+// Held is a monitor, and the FP of the activation that took it.
+type Held struct {
+	Object heap.Ref
+	FP     heap.Addr
+}
+
+// FrozenMonitors returns the monitors that a continuation that is not running holds, oldest first, and the one that it waits for.
+func (m *Machine) FrozenMonitors(continuation heap.Ref) (held []Held, awaited heap.Ref) {
+	s := m.frozenStack(continuation)
+	for i, owner := range s.locks {
+		held = append(held, Held{s.locked[i], heap.Addr(owner &^ 7)})
+	}
+	return withoutAwaited(held, s.awaited), s.awaited
+}
+
+// Monitors returns the monitors that the thread holds, oldest first.
+func (t *Thread) Monitors() (held []Held) {
+	for _, lock := range t.Locks() {
+		held = append(held, Held{lock.Object, t.FrameOf(lock)})
+	}
+	return withoutAwaited(held, t.AwaitedMonitor)
+}
+
+func withoutAwaited(held []Held, awaited heap.Ref) []Held {
+	return slices.DeleteFunc(held, func(h Held) bool { return h.Object == awaited })
+}
