@@ -185,3 +185,24 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(decodeAll)
 }
+
+func TestInlinedSubroutinesRunAsOnHotSpot(t *testing.T) {
+	dir := t.TempDir()
+	javatest.WriteFiles(t, dir, map[string]string{"Subroutines.class": string(classtest.Subroutines())})
+	path := dir + ":" + javatest.CompileSources(t, map[string]string{"Main.java": `public class Main {
+    public static void main(String[] args) throws Exception {
+        for (String name : new String[] {"twice", "nested"}) {
+            for (int n : new int[] {4, 0}) {
+                try {
+                    System.out.println(Class.forName("Subroutines").getMethod(name, int.class).invoke(null, n));
+                } catch (java.lang.reflect.InvocationTargetException e) {
+                    System.out.println(e.getCause());
+                }
+            }
+        }
+    }
+}`})
+	if got, want := javatest.Jdbg(t, "run", "-cp", path, "Main").Output(t), javatest.Java(t, "-cp", path, "Main").Output(t); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}

@@ -29,6 +29,7 @@ type mapReader struct {
 	*verifier
 	data    []byte
 	current frame
+	badNew  bool // reported after the list of types, unless that turns out to be garbled
 }
 
 func (r *mapReader) malformed(what string) {
@@ -131,6 +132,9 @@ func (r *mapReader) readTypes(slots []vtype, count, limit int) []vtype {
 	if len(slots) > limit {
 		r.failFormat(badSize)
 	}
+	if r.badNew {
+		r.failFormat("StackMapTable format error: bad offset for Uninitialized")
+	}
 	return slots
 }
 
@@ -143,7 +147,7 @@ func (r *mapReader) readType() vtype {
 		}
 	case uninitialized:
 		if t = t.with(r.u2()); !r.isNew(t.payload()) {
-			r.failFormat("StackMapTable format error: bad offset for Uninitialized")
+			r.badNew = true
 		}
 	}
 	return t
