@@ -15,12 +15,27 @@ var (
 	ErrOpaqueFrame = errors.New("a native method, or the machine itself, is in the way")
 )
 
+// GetField reads a field of an object. A static field needs no holder.
+func (d *Target) GetField(holder heap.Ref, field *rt.Field) rt.Value {
+	return d.Load(fieldAddress(holder, field), field.Type)
+}
+
+func fieldAddress(holder heap.Ref, field *rt.Field) heap.Addr {
+	if field.IsStatic() {
+		return field.Offset
+	}
+	return holder.Addr() + field.Offset
+}
+
+// Throw makes a thread throw an exception from wherever it is.
+func (d *Target) Throw(t *rt.Thread, exception heap.Ref) {
+	d.state(t).later = nil
+	t.Inject(exception)
+}
+
 // SetField writes a field of an object, or a static one if holder is null. Compiled code that took it for a constant is discarded.
 func (d *Target) SetField(holder heap.Ref, field *rt.Field, value rt.Value) {
-	if field.IsStatic() {
-		holder = 0
-	}
-	d.Store(holder.Addr()+field.Offset, field.Type, value)
+	d.Store(fieldAddress(holder, field), field.Type, value)
 	if d.Compiler != nil && field.Flags.Has(classfile.Final) {
 		d.Compiler.Invalidate(field)
 	}

@@ -285,6 +285,10 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 		for t.Suspensions() < d.allSuspended {
 			d.Suspend(t)
 		}
+		for range d.owed[t.JavaID()] {
+			d.Suspend(t)
+		}
+		delete(d.owed, t.JavaID())
 		d.whenFree(t, func() { d.announce(d.occur(breakpoints.ThreadStart, t, rt.Activation{})) })
 	case rt.ThreadEnding:
 		d.CancelStep(t)

@@ -212,6 +212,6 @@ func (d *Target) Calling(t *rt.Thread) bool { return len(d.state(t).calls) > 0 }
 // AbortCall ends the latest call on a thread by throwing a ThreadDeath into it.
 func (d *Target) AbortCall(t *rt.Thread) {
 	if d.Calling(t) {
-		t.Inject(d.New(d.BootClass("java/lang/ThreadDeath")).Self)
+		d.Throw(t, d.New(d.BootClass("java/lang/ThreadDeath")).Self)
 	}
 }

@@ -81,9 +81,6 @@ func (o *Objects) Ref(id ObjectID) (heap.Ref, error) {
 	return 0, nil
 }
 
-// Issued reports whether an ID was ever handed out.
-func (o *Objects) Issued(id ObjectID) bool { return id != 0 && id <= o.lastID }
-
 // Pin keeps an object alive until a matching Unpin.
 func (o *Objects) Pin(id ObjectID) {
 	if entry := o.byID[id]; entry != nil {

@@ -22,14 +22,16 @@ type Target struct {
 	steps     map[int64]*step // by the thread's JavaID
 	// allSuspended counts the calls of SuspendAll in force, which also hold for threads that start later.
 	allSuspended int
-	occurrence   breakpoints.Occurrence // reused, so that a condition that is false allocates nothing
-	booted       func()
+	// owed counts the suspensions of threads that have not started, by JavaID.
+	owed       map[int64]int
+	occurrence breakpoints.Occurrence // reused, so that a condition that is false allocates nothing
+	booted     func()
 }
 
 func newTarget(machine *vm.VM, booted func()) *Target {
 	d := &Target{
 		VM: machine, Objects: newObjects(machine.Heap), table: breakpoints.NewTable(machine.Machine),
-		threads: map[*rt.Thread]*threadState{}, steps: map[int64]*step{}, booted: booted,
+		threads: map[*rt.Thread]*threadState{}, steps: map[int64]*step{}, owed: map[int64]int{}, booted: booted,
 	}
 	hooks := &machine.Hooks
 	hooks.Instruction, hooks.Resolved = d.instruction, d.effect
@@ -78,6 +80,7 @@ func (d *Target) Detach() {
 		d.Remove(r)
 	}
 	d.allSuspended = 0
+	clear(d.owed)
 	for _, t := range d.Threads {
 		for _, call := range d.state(t).calls {
 			call.abandoned = true
@@ -97,6 +100,14 @@ func (d *Target) LoadedClasses() []*rt.Class {
 // IsVisible reports whether LoadedClasses lists a class.
 func (d *Target) IsVisible(c *rt.Class) bool {
 	return c.State >= rt.Linked && !c.IsPrimitive() && !d.IsHelper(c)
+}
+
+// VisibleClasses lists the classes that a loader has defined or been asked for, and their array types.
+func (d *Target) VisibleClasses(l *rt.Loader) []*rt.Class {
+	return slices.DeleteFunc(slices.Clone(d.Classes[1:]), func(c *rt.Class) bool {
+		element := c.Element()
+		return c.IsPrimitive() || d.IsHelper(c) || !element.IsPrimitive() && l.Classes[element.Name] != element
+	})
 }
 
 // Locate returns the instructions at a place in the classes loaded so far, without hooking them.

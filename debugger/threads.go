@@ -76,7 +76,13 @@ func (d *Target) ResumeAll() {
 }
 
 func (d *Target) resumeAll() {
+	wasAll := d.allSuspended > 0
 	d.allSuspended = max(0, d.allSuspended-1)
+	for id := range d.owed {
+		if !wasAll {
+			d.forgive(id)
+		}
+	}
 	for _, t := range d.Threads {
 		d.resume(t)
 	}

@@ -17,6 +17,9 @@ func runCommand(args []string, env environment) int {
 	if err != nil {
 		return fail(err, env)
 	}
+	if config.Options.JDWP != "" {
+		return runWithAgent(config, env)
+	}
 	machine, err := vm.New(config)
 	if err != nil {
 		return fail(err, env)
