@@ -213,8 +213,8 @@ func isModuleProperty(key string) bool {
 func (m *machine) longOption(option string) *Error {
 	name, value, joined := strings.Cut(option, "=")
 	switch {
-	case name == "--patch-module" && joined && !strings.Contains(value, "="):
-		return machineError("Missing '=' in --patch-module specification")
+	case name == "--patch-module" && joined:
+		return m.patch(value)
 	case numberedProperties[name] != "" && joined:
 		m.addNumbered(numberedProperties[name], value)
 	case singleProperties[name] != "" && joined:
@@ -224,6 +224,19 @@ func (m *machine) longOption(option string) *Error {
 	default:
 		return m.unknown("Unrecognized option: " + option)
 	}
+	return nil
+}
+
+func (m *machine) patch(spec string) *Error {
+	module, path, ok := strings.Cut(spec, "=")
+	if !ok {
+		return machineError("Missing '=' in --patch-module specification")
+	}
+	if m.Patches == nil {
+		m.Patches = map[string][]string{}
+	}
+	m.Patches[module] = filepath.SplitList(path)
+	m.addNumbered(numberedProperties["--patch-module"], spec)
 	return nil
 }
 

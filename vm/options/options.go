@@ -21,9 +21,10 @@ type Options struct {
 	Main string   // the class, jar, module[/class] or source file; see ForRelease
 	Args []string // the program's arguments
 
-	Properties []Property // all that the class library reads as a property; each key once
-	VMArgs     []string   // what RuntimeMXBean.getInputArguments reports
-	BootAppend []string   // the entries of -Xbootclasspath/a
+	Properties []Property          // all that the class library reads as a property; each key once
+	VMArgs     []string            // what RuntimeMXBean.getInputArguments reports
+	BootAppend []string            // the entries of -Xbootclasspath/a
+	Patches    map[string][]string // the entries of --patch-module, by module
 
 	// Limits in bytes. Zero means the default.
 	InitialHeap, MaxHeap, StackSize, MaxMetaspace, CodeCache int64

@@ -155,7 +155,7 @@ func (m *Machine) attachSupertypes(c *Class) error {
 
 func (m *Machine) duplicateDefinition(l *Loader, known *Class) error {
 	return Throw(LinkageError, "loader %s attempted duplicate %s definition for %v. (%s)",
-		m.LoaderName(l), known.Kind(), known, m.Whereabouts(known))
+		m.LoaderName(l), known.Kind(), known, m.lineage(known))
 }
 
 // Kind is "interface", "abstract class" or "class", as HotSpot's errors say.

@@ -229,16 +229,18 @@ func (m *Machine) completeBoot(c *Class) error {
 func (m *Machine) readBootClass(name string) (data []byte, module *Module, source string, err error) {
 	if pkg := m.Boot.Packages[packageOf(name)]; pkg != nil {
 		module = pkg.Module
-	}
-	if data, moduleName, ok := m.Image.Class(name); ok {
-		if moduleName == "java.base" {
-			module = m.javaBase()
-		}
-		if module != nil && module.Name == moduleName {
-			return data, module, "jrt:/" + moduleName, nil
-		}
+	} else if m.isInJavaBase(packageOf(name)) {
+		module = m.javaBase()
 	}
 	if module != nil {
+		if patch := m.patches[module.Name]; patch != nil {
+			if data, source, err := patch.Find(name + ".class"); err == nil {
+				return data, module, source, nil
+			}
+		}
+		if data, moduleName, ok := m.Image.Class(name); ok && module.Name == moduleName {
+			return data, module, "jrt:/" + moduleName, nil
+		}
 		return nil, nil, "", fs.ErrNotExist
 	}
 	data, source, err = m.bootPath.Find(name + ".class")

@@ -69,6 +69,7 @@ type Machine struct {
 	unmounted
 	config      Config
 	bootPath    *classpath.Path
+	patches     map[string]*classpath.Path // by module
 	primitives  map[byte]*Class
 	strings     stringTable
 	monitors    map[heap.Ref]*monitor
@@ -101,8 +102,12 @@ func New(config Config) (*Machine, error) {
 		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
 		Modules: []*Module{nil}, Classes: []*Class{nil}, Methods: []*Method{nil}, Codes: []*Code{nil}, Pools: []*Pool{nil},
 		bootPath:  classpath.NewPath(config.Options.BootAppend),
+		patches:   map[string]*classpath.Path{},
 		monitors:  map[heap.Ref]*monitor{},
 		hashState: 0x2545f491,
+	}
+	for module, entries := range config.Options.Patches {
+		m.patches[module] = classpath.NewPath(entries)
 	}
 	m.World = world.New(config.World, m.Ticks)
 	m.scheduler.init(config.Options.Seed)
@@ -140,6 +145,9 @@ func New(config Config) (*Machine, error) {
 // JDK's image point into it, and must not be used afterwards.
 func (m *Machine) Close() {
 	_ = m.bootPath.Close()
+	for _, patch := range m.patches {
+		_ = patch.Close()
+	}
 	m.Heap.Close()
 }
 

@@ -205,6 +205,11 @@ func wrongReferenceKind(op bytecode.Op, c *Class, name, descriptor string) error
 	return Throw(IncompatibleClassChangeError, "Method '%s' must be %v constant", Signature(c.String()+"."+name, descriptor), wanted)
 }
 
+// NotAnInstanceMethod is the error for a special or interface call of a static method.
+func NotAnInstanceMethod(method *Method, descriptor string) error {
+	return Throw(IncompatibleClassChangeError, "Expected instance not static method '%s'", Signature(method.String(), descriptor))
+}
+
 // WrongStaticness is the error for a static call of an instance method, or the reverse.
 func WrongStaticness(method *Method, descriptor string) error {
 	if method.IsStatic() {

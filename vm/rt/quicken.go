@@ -197,7 +197,7 @@ func (q *quickener) call(op bytecode.Op) error {
 	case method.IsPolymorphic():
 		return q.methodHandlePrimitive(method.Name)
 	case method.IsStatic() != static && (op == bytecode.Invokespecial || op == bytecode.Invokeinterface):
-		return Throw(IncompatibleClassChangeError, "Expected instance not static method '%s'", Signature(method.String(), descriptor))
+		return NotAnInstanceMethod(method, descriptor)
 	case method.IsStatic() != static:
 		return WrongStaticness(method, descriptor)
 	case static:

@@ -95,7 +95,7 @@ func bindArrays(table *bind.Table) {
 			}
 			return c.Return(value)
 		})
-		methods["set"+name] = onElement(false, func(c *rt.Call, at heap.Addr, component *rt.Class) error {
+		methods["set"+name] = onElement(true, func(c *rt.Call, at heap.Addr, component *rt.Class) error {
 			value, ok := rt.Widen(c.Arg(2), typ, component.Type)
 			if !ok {
 				return argumentMismatch()
@@ -122,10 +122,7 @@ func argumentMismatch() error { return rt.Throw(rt.IllegalArgumentException, "ar
 func newArray(c *rt.Call, lengths []int32) error {
 	class := c.Class(0)
 	dimensions := len(class.Name) - len(strings.TrimLeft(class.Name, "[")) + len(lengths)
-	switch {
-	case len(lengths) == 0 || len(lengths) > rt.MaxDimensions:
-		return rt.Throw(rt.IllegalArgumentException, "Wrong number of dimensions")
-	case class.Type == 'V' || dimensions > rt.MaxDimensions:
+	if len(lengths) == 0 || class.Type == 'V' || dimensions > rt.MaxDimensions {
 		return rt.Throw(rt.IllegalArgumentException, "")
 	}
 	for range lengths {

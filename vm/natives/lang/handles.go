@@ -167,6 +167,8 @@ func lookUpMember(c *rt.Call, member rt.Object, class *rt.Class) error {
 	switch {
 	case method == nil:
 		return rt.NoSuchMethod(class, name, descriptor)
+	case method.IsStatic() && (kind == refInvokeSpecial || kind == refInvokeInterface):
+		return rt.NotAnInstanceMethod(method, descriptor)
 	case method.IsStatic() != (kind == refInvokeStatic):
 		return rt.WrongStaticness(method, descriptor)
 	case kind == refInvokeInterface && !class.IsInterface(), kind == refInvokeVirtual && class.IsInterface():
