@@ -157,17 +157,10 @@ func (v View) Statics(class *rt.Class) []Variable {
 // Causes returns a throwable and then its causes, each once.
 func (v View) Causes(throwable heap.Ref) []heap.Ref {
 	var chain []heap.Ref
-	for seen := (map[heap.Ref]bool{0: true}); !seen[throwable]; throwable = v.causeOf(throwable) {
+	for seen := (map[heap.Ref]bool{0: true}); !seen[throwable]; throwable = v.CauseOf(throwable) {
 		seen[throwable], chain = true, append(chain, throwable)
 	}
 	return chain
-}
-
-func (v View) causeOf(throwable heap.Ref) heap.Ref {
-	if v.ClassOf(throwable).Name == "java/lang/reflect/InvocationTargetException" {
-		return v.Object(throwable).Ref("target")
-	}
-	return v.Object(throwable).Ref("cause")
 }
 
 // StackTrace returns where a throwable was made, innermost first.

@@ -123,8 +123,7 @@ func (v *VM) advance(t *rt.Thread) {
 	case frame.Flags&rt.Stepping == 0 && frame.Code.Instrs[frame.PC].Op != rt.OpHook:
 		atLoop = v.interpreter.Run(t)
 	case frame.Flags&rt.Reported == 0:
-		frame.Flags |= rt.Reported
-		v.Hooks.Instruction(t)
+		t.Arrive()
 	default:
 		atLoop = v.interpreter.Step(t)
 	}

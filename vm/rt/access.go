@@ -15,13 +15,13 @@ import (
 // compiled together, and reflection's accessors exist to get round the rules.
 func (c *Class) mayAccessAnything() bool { return c.Loader.ID == 0 || c.Loader.IsReflective() }
 
-// canRead reports whether the module reads another.
-func (from *Module) canRead(to *Module) bool {
+// CanRead reports whether the module reads another.
+func (from *Module) CanRead(to *Module) bool {
 	return from == to || from.Name == "" || to.Name == "java.base" || from.Reads[to] || to.Name == "" && from.ReadsAllUnnamed
 }
 
-// exportsTo reports whether c's package is exported to a module.
-func (c *Class) exportsTo(module *Module) bool {
+// ExportsTo reports whether c's package is exported to a module.
+func (c *Class) ExportsTo(module *Module) bool {
 	if c.Module == module || c.Module.Name == "" || c.Module.Open {
 		return true
 	}
@@ -37,9 +37,9 @@ func (m *Machine) classAccess(from, to *Class) (allowed bool, moduleProblem stri
 		return true, ""
 	case !to.Flags.Has(classfile.Public):
 		return false, ""
-	case !from.Module.canRead(to.Module):
+	case !from.Module.CanRead(to.Module):
 		because = m.moduleName(from.Module) + " does not read " + m.moduleName(to.Module)
-	case !to.exportsTo(from.Module):
+	case !to.ExportsTo(from.Module):
 		because = m.moduleName(to.Module) + " does not export " + classfile.JavaName(to.Package()) + " to " + m.moduleName(from.Module)
 	default:
 		return true, ""
@@ -61,9 +61,9 @@ func (m *Machine) CheckClassAccess(from, to *Class) error {
 	case allowed:
 		return nil
 	case problem != "":
-		return Throw(IllegalAccessError, "%s", problem)
+		return WithEvidence(&Denied{From: from, To: to}, Throw(IllegalAccessError, "%s", problem))
 	default:
-		return Throw(IllegalAccessError, "failed to access class %v from class %v (%s)", to, from, m.Whereabouts(to, from))
+		return WithEvidence(&Denied{From: from, To: to}, Throw(IllegalAccessError, "failed to access class %v from class %v (%s)", to, from, m.Whereabouts(to, from)))
 	}
 }
 
@@ -131,7 +131,7 @@ func (m *Machine) deniedMember(from, holder *Class, member *classfile.Member) er
 	if len(nestProblems) > 0 {
 		message += ", (" + strings.Join(nestProblems, ", ") + ")"
 	}
-	return Throw(IllegalAccessError, "%s", message)
+	return WithEvidence(&Denied{from, holder, member}, Throw(IllegalAccessError, "%s", message))
 }
 
 // whyNotInNest returns what is wrong with c's claim to a host, which is nil if it failed to resolve, or "".

@@ -36,6 +36,8 @@ type Code struct {
 
 	args           []argument
 	hooks          map[int32]int
+	observer       *observer
+	ordinary       []bool // by PC: whether it can be reached without a throw
 	conditions     map[int32][]*Condition
 	refSlots       map[int32][]heap.Addr // by PC, for those that a collection has met
 	primitiveSlots map[int32][]heap.Addr // and for those that have been frozen
@@ -135,6 +137,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	code.ID = int32(len(m.Codes))
 	m.Codes = append(m.Codes, code)
 	method.Code = code
+	m.observe(code)
 	if m.Hooks.CodePrepared != nil {
 		m.Hooks.CodePrepared(code)
 	}
@@ -154,7 +157,7 @@ func unbound(c *Call) error {
 	if method.Class.Loader.IsJDK() {
 		return Throw("java/lang/UnsatisfiedLinkError", "jdbg does not implement '%s'", Signature(method.String(), method.Descriptor))
 	}
-	return Throw("java/lang/UnsatisfiedLinkError", "'%s'", Signature(method.String(), method.Descriptor))
+	return WithEvidence(&NoLibrary{Method: method}, Throw("java/lang/UnsatisfiedLinkError", "'%s'", Signature(method.String(), method.Descriptor)))
 }
 
 func abstract(c *Call) error { return abstractMethod(c.ClassOf(c.Ref(0)), c.Code.Method) }

@@ -47,9 +47,10 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 // BeginDefinition parses a class. Its supertypes are then loaded with
 // LoadSupertypes, and Complete makes it usable.
 func (t *Thread) BeginDefinition(d Definition) (*Class, error) {
+	t.NoteSearch(d.Loader, d.Name, true)
 	c, err := t.Machine.parse(d)
 	if err != nil {
-		return nil, err
+		return nil, WithEvidence(&Rejected{d, t.causeOfDefining(d.Name)}, err)
 	}
 	for _, outer := range t.defining {
 		if outer.Loader == c.Loader && outer.Name == c.Name {
@@ -136,7 +137,8 @@ func (m *Machine) attachSupertypes(c *Class) error {
 	for _, name := range c.File.Interfaces {
 		super := c.Loader.Classes[name]
 		if !super.IsInterface() {
-			return Throw(IncompatibleClassChangeError, "class %v can not implement %v, because it is not an interface (%s)", c, super, m.Whereabouts(super))
+			return WithEvidence(changedKind(super, c),
+				Throw(IncompatibleClassChangeError, "class %v can not implement %v, because it is not an interface (%s)", c, super, m.Whereabouts(super)))
 		}
 		c.Interfaces = append(c.Interfaces, super)
 	}
@@ -146,9 +148,9 @@ func (m *Machine) attachSupertypes(c *Class) error {
 	c.Super = c.Loader.Classes[c.File.Super]
 	switch {
 	case c.Super.IsInterface():
-		return Throw(IncompatibleClassChangeError, "class %v has interface %v as super class", c, c.Super)
+		return WithEvidence(changedKind(c.Super, c), Throw(IncompatibleClassChangeError, "class %v has interface %v as super class", c, c.Super))
 	case c.Super.Flags.Has(classfile.Final):
-		return Throw(IncompatibleClassChangeError, "class %v cannot inherit from final class %v", c, c.Super)
+		return WithEvidence(&Changed{c.Super, c, "open to subclasses", "final"}, Throw(IncompatibleClassChangeError, "class %v cannot inherit from final class %v", c, c.Super))
 	}
 	return nil
 }

@@ -91,7 +91,7 @@ func (d *Detour) End() {
 		d.abandon()
 	}
 	t.State, t.AwaitedClass, t.timer, t.outcome, t.resume, t.call = was.State, was.AwaitedClass, was.timer, was.outcome, was.resume, was.call
-	t.Frames, t.hostCalls, t.defining, t.failing, t.monitorTries = was.Frames, was.hostCalls, was.defining, was.failing, was.monitorTries
+	t.Frames, t.hostCalls, t.defining, t.handling, t.monitorTries = was.Frames, was.hostCalls, was.defining, was.handling, was.monitorTries
 	t.Exception, t.AwaitedMonitor = m.Heap.Get(d.exception), m.Heap.Get(d.monitor)
 	m.Heap.Release(d.monitor)
 	m.Heap.Release(d.exception)
@@ -129,6 +129,7 @@ func (d *Detour) abandon() {
 	for _, c := range m.Classes[1:] {
 		if c.initializer == t && slices.ContainsFunc(t.Frames[len(d.was.Frames):], initializes(c)) {
 			c.State, c.initializer = Linked, nil
+			t.noteInitialized(c, 0)
 			m.revokeProvisionalLinks()
 		}
 	}

@@ -28,7 +28,8 @@ type Exception struct {
 	Constructor string
 	Args        []Value
 
-	class *Class // overrides Class, for one that the boot loader does not have
+	evidence Evidence
+	class    *Class // overrides Class, for one that the boot loader does not have
 }
 
 func (e *Exception) Error() string { return e.Class + ": " + e.Message }
@@ -48,7 +49,7 @@ func OutOfBounds(index int32, length int) error {
 
 // BadCast is the error for a failed checkcast.
 func (m *Machine) BadCast(from, to *Class) error {
-	return Throw("java/lang/ClassCastException", "class %v cannot be cast to class %v (%s)", from, to, m.Whereabouts(from, to))
+	return WithEvidence(miscast(from, to), Throw("java/lang/ClassCastException", "class %v cannot be cast to class %v (%s)", from, to, m.Whereabouts(from, to)))
 }
 
 type thrownObject heap.Ref
@@ -91,6 +92,9 @@ func (t *Thread) Fail(err error) {
 		top.Flags |= Reported
 		err = t.push(e.method, e.args, e.returns)
 	case *Exception:
+		if e.evidence != nil {
+			t.raising = e
+		}
 		err = t.push(m.Helper("raise"), append(m.constructorCall(e), Ref(m.Heap.Get(e.Cause))), ReturnRetries)
 	default:
 		if err != errBlocked && err != errFreeze {

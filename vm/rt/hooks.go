@@ -28,6 +28,8 @@ type Hooks struct {
 	FrameStarted func(t *Thread)
 	// FramePopped is called as a Watched frame, still on top, returns or throws.
 	FramePopped func(t *Thread, thrown heap.Ref)
+	// Blocked is called as the machine turns away from a thread that has blocked or ended.
+	Blocked func(t *Thread)
 	// Milestone is called as a thread or the machine reaches one.
 	Milestone func(t *Thread, reached Milestone)
 }

@@ -28,7 +28,8 @@ func (m *Machine) checkInheritance(c *Class) error {
 			if slices.ContainsFunc(c.File.Methods, func(own classfile.Member) bool {
 				return own.Name == final.Name && own.Descriptor == final.Descriptor && !own.Flags.Has(classfile.Private|classfile.Static)
 			}) {
-				return Throw(IncompatibleClassChangeError, "class %v overrides final method %v%s", c, final, final.Descriptor)
+				changed := &Changed{super, c, "a class whose " + final.Name + " can be overridden", "one where it is final"}
+				return WithEvidence(changed, Throw(IncompatibleClassChangeError, "class %v overrides final method %v%s", c, final, final.Descriptor))
 			}
 		}
 	}
@@ -49,9 +50,9 @@ func (m *Machine) checkSupertype(c, super *Class) error {
 	case allowed:
 		return nil
 	case problem != "":
-		return Throw(IllegalAccessError, "%s failed: %s", check, problem)
+		return WithEvidence(&Denied{From: c, To: super}, Throw(IllegalAccessError, "%s failed: %s", check, problem))
 	default:
-		return Throw(IllegalAccessError, "class %v cannot access its %s %v (%s)", c, role, super, m.Whereabouts(c, super))
+		return WithEvidence(&Denied{From: c, To: super}, Throw(IllegalAccessError, "class %v cannot access its %s %v (%s)", c, role, super, m.Whereabouts(c, super)))
 	}
 }
 

@@ -72,8 +72,17 @@ func (t *Thread) initialize(c *Class, why Cause) error {
 			c.State = Initialized
 			return nil
 		}
+	} else if c.State == Failed {
+		return t.refuse(c, why)
 	}
 	return t.Machine.First("initialize", Ref(c.Mirror))
+}
+
+// refuse is the error for using a class that is Failed.
+func (t *Thread) refuse(c *Class, why Cause) error {
+	death, m := c.History.Death, t.Machine
+	t.raising = &Exception{Class: NoClassDefFoundError, evidence: &Unusable{c, t.stamp(why)}}
+	return m.First("refuseFailedClass", Ref(c.Mirror), Ref(m.Heap.Get(death.thrown)), Ref(m.NewString(death.ThreadName)))
 }
 
 // Initializer returns the class's <clinit>, or nil.
@@ -111,13 +120,13 @@ func (t *Thread) BeginInitialization(c *Class) (bool, error) {
 	case Initialized:
 		return false, nil
 	case Failed:
-		return false, t.Machine.First("refuseFailedClass", Ref(c.Mirror), Ref(t.Machine.Heap.Get(c.History.Failure)),
-			Ref(t.Machine.NewString(c.History.Initialized.Thread.Name())))
+		return false, t.refuse(c, Cause{Reason: ByResolution})
 	case Initializing:
 		t.AwaitedClass = c
 		return false, t.WaitIn(&c.initWaiters, AwaitingClass)
 	}
 	c.State, c.initializer = Initializing, t
+	t.noteInitializing(c)
 	return true, nil
 }
 
@@ -135,9 +144,8 @@ func (t *Thread) InitializeSupertypes(c *Class) error {
 func (t *Thread) EndInitialization(c *Class, failure heap.Ref) {
 	m := t.Machine
 	c.State, c.initializer = Initialized, nil
-	if failure != 0 {
-		c.State, c.History.Failure = Failed, m.Heap.NewHandle(failure)
-		t.failing = append(t.failing, c)
+	if t.noteInitialized(c, failure); failure != 0 {
+		c.State = Failed
 		m.revokeProvisionalLinks()
 	}
 	m.provisional = slices.DeleteFunc(m.provisional, func(link provisionalLink) bool { return link.class == c })

@@ -18,6 +18,8 @@ type Loader struct {
 	Classes  map[string]*Class
 	Packages map[string]*Package // of its named modules
 	Unnamed  *Module
+	// Made and Closed say where it was constructed and closed, if that was seen.
+	Made, Closed *Moment
 
 	class       *Class // of Object
 	constraints map[string]constraint
@@ -29,6 +31,7 @@ func (m *Machine) newLoader(object heap.Ref) *Loader {
 	l.Unnamed = m.newModule("", l)
 	if object != 0 {
 		l.Object, l.class = m.Heap.NewHandle(object), m.ClassOf(object)
+		l.Made = m.Journal.origins[object]
 		m.Object(object).SetInt(injectedID, l.ID)
 		m.BindModule(l.Unnamed, m.Object(object).Ref("unnamedModule"))
 	}
@@ -121,7 +124,7 @@ func (t *Thread) LoadClass(l *Loader, name string, why Cause) (*Class, error) {
 	why = t.stamp(why)
 	if l == m.Boot {
 		if _, err := m.loadBoot(element, why); errors.Is(err, fs.ErrNotExist) {
-			return nil, notFound(name, why)
+			return nil, WithEvidence(&Missing{Name: element, Why: why, Asked: []*Loader{l}}, notFound(name, why))
 		} else if err != nil {
 			return nil, err
 		}
@@ -130,7 +133,10 @@ func (t *Thread) LoadClass(l *Loader, name string, why Cause) (*Class, error) {
 	if t.wanted == nil {
 		t.wanted = map[string]Cause{}
 	}
-	t.wanted[element] = why
+	if _, pending := t.wanted[element]; !pending || why.For == nil || !why.For.Extends("java/lang/ClassLoader") { // or else a loader is only delegating
+		t.wanted[element] = why
+	}
+	t.NoteSearch(l, element, false)
 	loader := m.Heap.Get(l.Object)
 	args := []Value{Ref(loader), Ref(m.NewUTFString(classfile.JavaName(element))), Bool(m.Object(loader).Ref("parallelLockMap") == 0)}
 	if why.Reason == ByName {
@@ -153,6 +159,7 @@ func notFound(name string, why Cause) error {
 // Initiated records that a loader answered a request for name with c.
 func (t *Thread) Initiated(l *Loader, name string, c *Class) error {
 	delete(t.wanted, name)
+	t.NoteSearch(l, name, true)
 	if known := l.Classes[name]; known != nil && known != c {
 		return t.Machine.duplicateDefinition(l, known)
 	}
@@ -181,7 +188,7 @@ func (m *Machine) BootClass(name string) *Class {
 // FindBootClass loads a class with the boot loader, and returns nil if it has none.
 func (t *Thread) FindBootClass(name string) (*Class, error) {
 	c, err := t.Machine.loadBoot(name, t.causeOfDefining(name))
-	if errors.Is(err, fs.ErrNotExist) {
+	if t.NoteSearch(t.Machine.Boot, name, err == nil); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	return c, err

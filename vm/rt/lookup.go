@@ -74,7 +74,8 @@ func (m *Machine) Select(c *Class, resolved *Method) (*Method, error) {
 	}
 	table := heap.Addr(*m.Heap.U32(m.findSupertype(c.Shape, resolved.Class) + 4))
 	if table == 0 {
-		return nil, Throw(IncompatibleClassChangeError, "Class %v does not implement the requested interface %v", c, resolved.Class)
+		changed := &Changed{Class: c, Was: "a subtype of " + resolved.Class.String(), Is: "not one"}
+		return nil, WithEvidence(changed, Throw(IncompatibleClassChangeError, "Class %v does not implement the requested interface %v", c, resolved.Class))
 	}
 	slot := m.Heap.U32(table + 4*heap.Addr(resolved.Index))
 	if *slot == 0 {
@@ -111,9 +112,9 @@ func (c *Class) selectInterfaceMethod(resolved *Method) (*Method, error) {
 }
 
 func abstractMethod(receiver *Class, resolved *Method) error {
-	return Throw("java/lang/AbstractMethodError",
+	return WithEvidence(&Unimplemented{receiver, resolved}, Throw("java/lang/AbstractMethodError",
 		"Receiver class %v does not define or inherit an implementation of the resolved method 'abstract %s' of %s %v.",
-		receiver, Signature(resolved.Name, resolved.Descriptor), resolved.Class.Kind(), resolved.Class)
+		receiver, Signature(resolved.Name, resolved.Descriptor), resolved.Class.Kind(), resolved.Class))
 }
 
 // SelectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.

@@ -46,6 +46,7 @@ type Machine struct {
 	Release release.Traits
 	Known   Known
 	Hooks   Hooks
+	Journal Journal
 	// Compiler is nil when the machine only interprets.
 	Compiler Compiler
 	// Log receives the machine's own reports, such as -Xlog's.
@@ -131,6 +132,7 @@ func New(config Config) (*Machine, error) {
 	m.Heap.References.Keep = m.World.Logged()
 	m.Heap.WatchMoves(m.moveMonitors)
 	m.Heap.WatchMoves(m.strings.move)
+	m.startJournal()
 	if err = m.mapImage(); err == nil {
 		err = m.loadCoreClasses()
 	}

@@ -139,7 +139,7 @@ func (t *Thread) ResolveField(p *Pool, index int) (*Entry, error) {
 		}
 		field := c.LookupField(name, descriptor)
 		if field == nil {
-			return nil, t.Machine.NoSuchField(c, name, descriptor)
+			return nil, WithEvidence(&NoMember{c, name, descriptor}, t.Machine.NoSuchField(c, name, descriptor))
 		}
 		return &Entry{Class: c, Field: field}, t.CheckMemberAccess(p.Class, c, field.Class, field.Member)
 	})
@@ -162,11 +162,11 @@ func (t *Thread) ResolveMethod(p *Pool, index int, op bytecode.Op) (*Entry, erro
 			return nil, err
 		}
 		if c.IsInterface() != (p.File.Pool.Tag(index) == classfile.TagInterfaceMethodref) {
-			return nil, wrongReferenceKind(op, c, name, descriptor)
+			return nil, WithEvidence(changedKind(c, p.Class), wrongReferenceKind(op, c, name, descriptor))
 		}
 		method := c.LookupMethod(name, descriptor)
 		if method == nil {
-			return nil, NoSuchMethod(c, name, descriptor)
+			return nil, WithEvidence(&NoMember{c, name, descriptor}, NoSuchMethod(c, name, descriptor))
 		}
 		if method.IsPolymorphic() && method.Flags.Has(classfile.Public) {
 			return nil, t.linkInJava(p, index, index, linkage{holder: c.Mirror, name: name, descriptor: descriptor})

@@ -90,7 +90,7 @@ func (q *quickener) field(op bytecode.Op) error {
 	f := entry.Field
 	static := op == bytecode.Getstatic || op == bytecode.Putstatic
 	if f.IsStatic() != static {
-		return Throw(IncompatibleClassChangeError, "Expected %s field %v.%s", staticness(static), entry.Class, f.Name)
+		return WithEvidence(changedStaticness(f.Class, f.Member), Throw(IncompatibleClassChangeError, "Expected %s field %v.%s", staticness(static), entry.Class, f.Name))
 	}
 	if op == bytecode.Putstatic || op == bytecode.Putfield {
 		if err := checkFinalUpdate(q.code.Method, entry.Class, f); err != nil {
@@ -100,6 +100,9 @@ func (q *quickener) field(op bytecode.Op) error {
 	if static {
 		if err := q.require(f.Class); err != nil {
 			return err
+		}
+		if f.Class.State == Initializing {
+			q.noteStaticAccess(f, Location{q.code, q.pc}, op == bytecode.Putstatic)
 		}
 	}
 	if err := q.Machine.constrainUse(q.pool.Class, entry.Class, f.Class, f.Member); err != nil {
@@ -133,7 +136,7 @@ func (q *quickener) classOperand(op bytecode.Op) error {
 	switch op {
 	case bytecode.New:
 		if c.Flags.Has(classfile.Abstract | classfile.Interface) {
-			return Throw("java/lang/InstantiationError", "%v", c)
+			return WithEvidence(&Changed{Class: c, Was: "a concrete class", Is: "an " + c.Kind()}, Throw("java/lang/InstantiationError", "%v", c))
 		}
 		if err := q.require(c); err != nil {
 			return err
@@ -199,7 +202,7 @@ func (q *quickener) call(op bytecode.Op) error {
 	case method.IsStatic() != static && (op == bytecode.Invokespecial || op == bytecode.Invokeinterface):
 		return NotAnInstanceMethod(method, descriptor)
 	case method.IsStatic() != static:
-		return WrongStaticness(method, descriptor)
+		return WithEvidence(changedStaticness(method.Class, method.Member), WrongStaticness(method, descriptor))
 	case static:
 		if method.Class == q.Machine.helper.class {
 			method = q.Machine.aliased(method)

@@ -143,10 +143,13 @@ func (m *Machine) Schedule() *Thread {
 		default:
 			m.deliver(m.World.PollAtSwitch())
 		}
+		if t != nil && t.State != Runnable && m.Hooks.Blocked != nil {
+			m.Hooks.Blocked(t)
+		}
 		m.vacate()
 		if i := slices.IndexFunc(m.ready, func(t *Thread) bool { return t.suspensions == 0 }); i >= 0 {
 			m.dispatch(i)
-		} else {
+		} else if !m.halted {
 			m.deliver(m.World.Wait())
 		}
 	}

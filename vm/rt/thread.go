@@ -73,7 +73,14 @@ type Thread struct {
 	wanted        map[string]Cause // why loadClass was called, until the class arrives
 	defining      []*Class
 	bootstrapping []constantKey
-	failing       []*Class // whose initialisation errors have not been caught yet
+
+	// Started is where the thread was started; it is nil for the first.
+	Started      *Moment
+	lastName     string // once it has ended
+	initializing []*Class
+	searches     []search
+	raising      *Exception // whose evidence awaits its throwable
+	handling     handling
 }
 
 const (
@@ -105,6 +112,9 @@ func (m *Machine) NewThread(object heap.Ref, stackSize int64) (*Thread, error) {
 	t.lockStart = t.StackLimit + stackSlack
 	t.lockTop, t.lockLimit = t.lockStart, t.lockStart+size
 	t.call = Call{Machine: m, Thread: t}
+	if m.current != nil {
+		t.Started = new(m.current.moment(momentDepth))
+	}
 	m.Threads = append(m.Threads, t)
 	m.threadsByID[t.ID] = t
 	m.Object(object).Set("eetop", Long(t.ID))
@@ -131,7 +141,17 @@ func (m *Machine) ThreadFields(thread heap.Ref) Object {
 func (t *Thread) Java() Object { return t.Machine.Object(t.Machine.Heap.Get(t.Object)) }
 
 // Name is the thread's name.
-func (t *Thread) Name() string { return t.Machine.GoString(t.Java().Ref("name")) }
+func (t *Thread) Name() string {
+	if t.Object == 0 {
+		return t.lastName
+	}
+	return t.Machine.GoString(t.Java().Ref("name"))
+}
+
+// WaitsForEver reports whether the thread is blocked with no timeout, and not on the outside world.
+func (t *Thread) WaitsForEver() bool {
+	return t.State != Runnable && t.State < AwaitingWorld && t.timer == nil
+}
 
 // The bits of Thread.threadStatus.
 const (
@@ -195,7 +215,7 @@ func (t *Thread) MarkEnded() {
 
 func (t *Thread) end() {
 	m := t.Machine
-	t.State = Terminated
+	t.State, t.lastName = Terminated, t.Name()
 	if t.suspensions > 0 {
 		m.suspended--
 	}

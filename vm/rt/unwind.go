@@ -7,6 +7,7 @@ import (
 // Raise throws an exception from the top frame. The frames stay until Unwind.
 func (t *Thread) Raise(exception heap.Ref) {
 	t.Exception = exception
+	t.noteThrow(exception)
 	if hook := t.Machine.Hooks.Thrown; hook != nil {
 		hook(t)
 	}
@@ -21,7 +22,7 @@ func (t *Thread) Unwind() {
 		frame := t.interpretedTop()
 		if frame.Flags&Entering == 0 {
 			if handler, ok := (Location{frame.Code, frame.PC}).Handler(class); ok {
-				t.noteCatch(Location{frame.Code, handler})
+				t.noteCatch(exception, Location{frame.Code, handler})
 				frame.PC = handler
 				frame.Flags &^= Reported
 				*m.Slot(frame.FP + heap.Addr(frame.Code.StackBase)) = Ref(exception)
@@ -61,16 +62,6 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 		}
 	}
 	return 0, false
-}
-
-func (t *Thread) noteCatch(at Location) {
-	if len(t.failing) == 0 || at.Code.Hidden {
-		return
-	}
-	for _, c := range t.failing {
-		c.History.CaughtAt = at
-	}
-	t.failing = nil
 }
 
 // MaxTraceDepth is HotSpot's MaxJavaStackTraceDepth.

@@ -53,7 +53,7 @@ func (t *Thread) verify(c *Class) error {
 		name, question, err := c.verifying.Continue(lookup)
 		if name == "" {
 			c.verifying = nil
-			return asException(err)
+			return WithEvidence(&Unverifiable{c, question}, asException(err))
 		}
 		if _, err := t.LoadClass(c.Loader, name, Cause{Reason: ByVerifier, For: c, Question: new(*question)}); err != nil {
 			return err

@@ -84,7 +84,7 @@ func Start(c Class) Progress {
 
 // Continue answers questions until one needs a class that is not loaded. It then
 // returns that name, to be loaded before the next call, and the question. Once
-// the name is empty, err is the verdict.
+// the name is empty, err is the verdict, and the question is the one answered no, if any.
 func (p *Progress) Continue(lookup Lookup) (load string, why *Question, err error) {
 	for len(p.questions) > 0 {
 		q := &p.questions[0]
@@ -98,6 +98,7 @@ func (p *Progress) Continue(lookup Lookup) (load string, why *Question, err erro
 			p.questions, p.err = failOver(q.class, q.Refusal())
 		default:
 			p.questions, p.err = nil, q.Refusal()
+			return "", q, p.err
 		}
 	}
 	return "", nil, p.err

@@ -51,6 +51,7 @@ func reach(c *rt.Call, milestone rt.Milestone) {
 
 // halt reports the exit in one run and halts in the next, so that a debugger can stop between the two.
 func halt(c *rt.Call) error {
+	c.Thread.NoteExit(int(c.Int(0)))
 	reach(c, rt.Exiting)
 	return c.Continue(func(c *rt.Call) error {
 		c.Halt(int(c.Int(0)))

@@ -51,7 +51,7 @@ func bindLibraries(table *bind.Table) {
 
 func loadLibrary(c *rt.Call) error {
 	if builtIn := c.Bool(2); !builtIn {
-		return rt.Throw("java/lang/UnsatisfiedLinkError", "%s: jdbg does not load JNI libraries", c.Text(1))
+		return rt.WithEvidence(&rt.NoLibrary{Path: c.Text(1)}, rt.Throw("java/lang/UnsatisfiedLinkError", "%s: jdbg does not load JNI libraries", c.Text(1)))
 	}
 	c.Fields(0).Set("handle", rt.Long(-1))
 	return c.ReturnBool(true)

@@ -28,7 +28,12 @@ func bindLoaders(table *bind.Table) {
 			}
 			return c.ReturnClass(class)
 		},
-		"findLoadedClass0":   func(c *rt.Call) error { return c.ReturnClass(c.FindLoaded(c.LoaderOf(c.Ref(0)), internalName(c, 1))) },
+		"findLoadedClass0": func(c *rt.Call) error {
+			loader, name := c.LoaderOf(c.Ref(0)), internalName(c, 1)
+			class := c.FindLoaded(loader, name)
+			c.Thread.NoteSearch(loader, name, class != nil)
+			return c.ReturnClass(class)
+		},
 		"retrieveDirectives": assertionDirectives,
 	})
 	table.Natives("jdk/internal/misc/Unsafe", bind.Methods{

@@ -89,6 +89,7 @@ func callerClass(c *rt.Call) error {
 
 // describeBacktrace fills in the StackTraceElements of argument 0.
 func describeBacktrace(c *rt.Call, backtrace heap.Ref) error {
+	c.Thread.NoteTraceRead(backtrace)
 	for i, at := range c.Backtrace(backtrace) {
 		DescribeFrame(c, c.Object(c.Refs(c.Ref(0))[i]), at)
 	}
