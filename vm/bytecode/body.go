@@ -63,7 +63,10 @@ type Body struct {
 	inlined bool // subroutines were copied, so Instrs is not ordered by BCI
 
 	analyse sync.Once
-	entries [][]Kind // the frame before each instruction that starts a block
+
+	analyseKept sync.Once
+	kept        []uint64 // a set of locals for each instruction
+	entries     [][]Kind // the frame before each instruction that starts a block
 }
 
 // Error says why a method cannot be decoded.
