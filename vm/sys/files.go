@@ -26,3 +26,12 @@ func Futimens(fd int, times []unix.Timespec) error {
 	}
 	return nil
 }
+
+// Disconnect dissolves a datagram socket's association with its peer.
+func Disconnect(fd int) error {
+	var nobody unix.RawSockaddrAny // of the family AF_UNSPEC
+	if _, _, errno := unix.Syscall(unix.SYS_CONNECT, uintptr(fd), uintptr(unsafe.Pointer(&nobody)), unsafe.Sizeof(nobody)); errno != 0 {
+		return errno
+	}
+	return nil
+}

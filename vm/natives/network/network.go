@@ -17,6 +17,13 @@ type network struct{ *host.Descriptors }
 func Bind(t *bind.Table, descriptors *host.Descriptors) {
 	n := &network{descriptors}
 	n.bindSelectors(t)
+	n.bindSockets(t)
+	n.bindOptions(t)
+	n.bindDatagrams(t)
+	n.bindInheritedChannel(t)
+	bindRawAddresses(t)
+	bindNames(t)
+	bindInterfaces(t)
 }
 
 // returnInt sets an int result, unless there is something to throw.

@@ -64,7 +64,7 @@ func (n *network) bindSelectors(t *bind.Table) {
 			}))))
 		},
 		"wait": func(c *rt.Call) error {
-			return n.pollWithin(c, millis(int64(c.Int(3))), epollNow, host.Interest{FD: int(c.Int(0)), Events: unix.POLLIN})
+			return n.pollWithin(c, millis(int64(c.Int(3))), epollNow, returnPolled, host.Interest{FD: int(c.Int(0)), Events: unix.POLLIN})
 		},
 	})
 	t.Natives("sun/nio/ch/PollSelectorImpl", bind.Methods{"poll": n.pollArray})
@@ -119,14 +119,22 @@ func millis(timeout int64) time.Duration {
 	return time.Duration(min(timeout, math.MaxInt32)) * time.Millisecond
 }
 
-// pollWithin finishes a native with the count that now gives, waiting up to timeout for it not to be 0.
-func (n *network) pollWithin(c *rt.Call, timeout time.Duration, now func(*rt.Call) (int, error), interests ...host.Interest) error {
-	count, err := now(c)
-	if count != 0 || err != nil || timeout == 0 {
-		if timeout == 0 && count == 0 {
-			c.Yield() // a thread that spins on this waits for the others
-		}
-		return returnInt(c, count, host.IOError(err))
+// polled finishes a native with what a poll found: 0 if it timed out or was signalled.
+type polled func(c *rt.Call, found int, err error) error
+
+func returnPolled(c *rt.Call, found int, err error) error {
+	return returnInt(c, found, host.IOError(err))
+}
+
+// pollWithin asks now until it finds something, waiting up to timeout in all.
+func (n *network) pollWithin(c *rt.Call, timeout time.Duration, now func(*rt.Call) (int, error), finish polled, interests ...host.Interest) error {
+	found, err := now(c)
+	if found != 0 || err != nil {
+		return finish(c, found, err)
+	}
+	if timeout == 0 {
+		c.Yield() // a thread that spins on this waits for the others
+		return finish(c, 0, nil)
 	}
 	var began time.Duration
 	if timeout != host.Forever {
@@ -140,8 +148,14 @@ func (n *network) pollWithin(c *rt.Call, timeout time.Duration, now func(*rt.Cal
 		case timeout != host.Forever:
 			left = max(0, timeout-(c.World.Elapsed()-began))
 		}
-		return n.pollWithin(c, left, now, interests...)
+		return n.pollWithin(c, left, now, finish, interests...)
 	}, interests...)
+}
+
+// pollOne finds the events that hold for one descriptor.
+func (n *network) pollOne(c *rt.Call, interest host.Interest, timeout time.Duration, finish polled) error {
+	now := func(c *rt.Call) (int, error) { return int(n.pollNow(c, interest)), nil }
+	return n.pollWithin(c, timeout, now, finish, interest)
 }
 
 const epollEventSize = int(unsafe.Sizeof(unix.EpollEvent{}))
@@ -171,7 +185,7 @@ func (n *network) pollArray(c *rt.Call) error {
 			}
 		}
 		return ready, nil
-	}, interests...)
+	}, returnPolled, interests...)
 }
 
 func (n *network) pollNow(c *rt.Call, interest host.Interest) int16 {
