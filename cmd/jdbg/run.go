@@ -17,6 +17,7 @@ func runCommand(args []string, env environment) int {
 	if err != nil {
 		return fail(err, env)
 	}
+	config.World.OwnsProcess = true
 	if config.Options.JDWP != "" {
 		return runWithAgent(config, env)
 	}

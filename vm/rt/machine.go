@@ -114,7 +114,7 @@ func New(config Config) (*Machine, error) {
 	m.scheduler.init(config.Options.Seed)
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {
-		share := float64(world.Get(m.World, "memory", sys.PhysicalMemory)) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
+		share := float64(world.Get(m.World, "memory", sys.UsableMemory)) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
 		maxHeap = max(m.Options.InitialHeap, leastDefaultHeap, min(int64(share), heap.MaxSize)) &^ (1<<20 - 1)
 	}
 	if maxHeap > heap.MaxSize {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/user"
 	"strconv"
 	"strings"
 	"time"
@@ -73,9 +72,7 @@ func describe(pid int64) (d details) {
 	directory := fmt.Sprintf("/proc/%d", pid)
 	var stat unix.Stat_t
 	if unix.Stat(directory, &stat) == nil {
-		if owner, err := user.LookupId(fmt.Sprint(stat.Uid)); err == nil {
-			d.User = owner.Username
-		}
+		d.User = userName(stat.Uid)
 	}
 	d.Command, _ = os.Readlink(directory + "/exe") // not for another user's process
 	if line, _ := os.ReadFile(directory + "/cmdline"); len(line) > 0 {

@@ -14,9 +14,12 @@ import (
 )
 
 // Bind adds the package's natives to a table.
-func Bind(t *bind.Table, _ *host.Descriptors) {
+func Bind(t *bind.Table, descriptors *host.Descriptors) {
 	t.Natives("java/lang/ProcessEnvironment", bind.Methods{"environ": environ})
 	bindSignals(t)
+	bindChildren(t, descriptors)
+	bindHandles(t)
+	bindSystem(t)
 	bindTimeZone(t)
 }
 

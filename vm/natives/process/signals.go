@@ -1,6 +1,11 @@
 package process
 
 import (
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
 	"golang.org/x/sys/unix"
 
 	"jdbg/vm/natives/bind"
@@ -8,21 +13,102 @@ import (
 	"jdbg/vm/world"
 )
 
+// What Signal.handle0 takes and returns.
+const (
+	refused     = -1
+	byDefault   = 0
+	ignored     = 1
+	javaHandler = 2
+)
+
+// signals feeds the Signal Dispatcher thread, and belongs to the world. A
+// machine that does not own its process receives only what its program raises.
+type signals struct {
+	dispositions map[syscall.Signal]int64
+	arrived      chan os.Signal
+}
+
 func bindSignals(t *bind.Table) {
-	dispositions := map[int32]int64{}
+	const backlog = 64
+	s := &signals{map[syscall.Signal]int64{}, make(chan os.Signal, backlog)}
+	t.OnClose(func() {
+		signal.Stop(s.arrived)
+		s.raise(0) // ends the dispatcher's wait
+	})
 	t.Natives("jdk/internal/misc/Signal", bind.Methods{
 		"findSignal0": func(c *rt.Call) error {
 			if number := unix.SignalNum("SIG" + c.Text(0)); number != 0 {
 				return c.ReturnInt(int32(number))
 			}
-			return c.ReturnInt(-1)
+			return c.ReturnInt(refused)
 		},
 		"handle0": func(c *rt.Call) error {
-			return c.ReturnLong(world.Get(c.World, "sigaction", func() int64 {
-				old := dispositions[c.Int(0)]
-				dispositions[c.Int(0)] = c.Long(1)
-				return old
-			}))
+			return c.ReturnLong(world.Get(c.World, "sigaction", func() int64 { return s.handle(c.World, syscall.Signal(c.Int(0)), c.Long(1)) }))
 		},
+		"raise0": func(c *rt.Call) error {
+			return world.Do(c.World, "raise", func() error { s.raise(syscall.Signal(c.Int(0))); return nil })
+		},
+	})
+	t.Natives("java/lang/VMHelper", bind.Methods{
+		"startSignalDispatcher": func(c *rt.Call) error {
+			dispatcher, err := c.NewThread(c.Ref(0), 0)
+			if err != nil {
+				return err
+			}
+			dispatcher.Daemon = true
+			dispatcher.Run("runSignalDispatcher")
+			return world.Do(c.World, "sigaction", func() error { s.subscribe(c.World, unix.SIGQUIT, javaHandler); return nil })
+		},
+		"awaitSignal": s.await,
+	})
+}
+
+func (s *signals) raise(number syscall.Signal) {
+	select {
+	case s.arrived <- number:
+	default: // the kernel too merges signals that come too fast
+	}
+}
+
+// handle sets a signal's disposition, and returns what it was.
+func (s *signals) handle(w *world.World, number syscall.Signal, disposition int64) int64 {
+	old, known := s.dispositions[number]
+	if !known && signal.Ignored(number) {
+		old = ignored
+	}
+	switch number {
+	case unix.SIGKILL, unix.SIGSTOP, unix.SIGQUIT, unix.SIGFPE, unix.SIGILL, unix.SIGSEGV:
+		return refused
+	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
+		if old == ignored { // as under nohup
+			return ignored
+		}
+	}
+	s.subscribe(w, number, disposition)
+	return old
+}
+
+func (s *signals) subscribe(w *world.World, number syscall.Signal, disposition int64) {
+	switch s.dispositions[number] = disposition; {
+	case !w.OwnsProcess():
+	case disposition == byDefault:
+		signal.Reset(number)
+	case disposition == ignored:
+		signal.Ignore(number)
+	default:
+		signal.Notify(s.arrived, number)
+	}
+}
+
+// await returns the next signal that is for Java to handle.
+func (s *signals) await(c *rt.Call) error {
+	next := func() (int, error) { return int((<-s.arrived).(syscall.Signal)), nil }
+	return rt.Await(c, next, func(c *rt.Call, number int, _ error) error {
+		if number != int(unix.SIGQUIT) {
+			return c.ReturnInt(int32(number))
+		}
+		text := threadDump(c.Machine) // also in a replay, since it can load a class
+		_ = world.Do(c.World, "thread dump", func() error { _, _ = io.WriteString(c.World.Streams().Out, text); return nil })
+		return s.await(c)
 	})
 }

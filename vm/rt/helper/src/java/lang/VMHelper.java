@@ -61,6 +61,13 @@ final class VMHelper {
                 halt(1);
             }
             java_lang_System$initPhase3();
+            Thread dispatcher = new Thread(system, "Signal Dispatcher");
+            dispatcher.setDaemon(true);
+            dispatcher.setPriority(Thread.MAX_PRIORITY - 1);
+            if (!groupsFindTheirThreads()) {
+                system.add(dispatcher);
+            }
+            startSignalDispatcher(dispatcher);
             return group;
         } catch (Throwable failure) {
             bootFailed(failure);
@@ -155,6 +162,28 @@ final class VMHelper {
     private static native void java_lang_System$initPhase1();
     private static native int java_lang_System$initPhase2(boolean printToStderr, boolean printStackTrace);
     private static native void java_lang_System$initPhase3();
+
+    // The operating system.
+
+    static void runSignalDispatcher() {
+        milestone(THREAD_STARTED);
+        while (true) {
+            int signal = awaitSignal();
+            try {
+                jdk_internal_misc_Signal$dispatch(signal);
+            } catch (Throwable failure) {
+                // There was no room for the handler's thread; there may be for the next signal's.
+            }
+        }
+    }
+
+    static boolean allowsIPv6() {
+        return !Boolean.getBoolean("java.net.preferIPv4Stack");
+    }
+
+    private static native void startSignalDispatcher(Thread thread);
+    private static native int awaitSignal();
+    private static native void jdk_internal_misc_Signal$dispatch(int signal);
 
     // Loading and defining.
 

@@ -1,0 +1,57 @@
+package process
+
+import (
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+
+	"jdbg/vm/natives/bind"
+	"jdbg/vm/rt"
+	"jdbg/vm/sys"
+	"jdbg/vm/world"
+)
+
+// bindSystem binds what the library asks about the process's container and its user. It reads the cgroup files itself.
+func bindSystem(t *bind.Table) {
+	t.Natives("jdk/internal/platform/CgroupMetrics", bind.Methods{
+		"isUseContainerSupport": bind.Constant(rt.Bool(true)),
+		"isContainerized0":      func(c *rt.Call) error { return c.ReturnBool(world.Get(c.World, "container", sys.InContainer)) },
+		"getTotalMemorySize0":   func(c *rt.Call) error { return c.ReturnLong(world.Get(c.World, "memory", sys.PhysicalMemory)) },
+		"getTotalSwapSize0": func(c *rt.Call) error {
+			return c.ReturnLong(world.Get(c.World, "swap", func() int64 {
+				var info unix.Sysinfo_t
+				_ = unix.Sysinfo(&info) // fails only on a bad pointer
+				return int64(info.Totalswap) * int64(info.Unit)
+			}))
+		},
+	})
+	t.Natives("com/sun/security/auth/module/UnixSystem", bind.Methods{"getUnixInfo": func(c *rt.Call) error {
+		ids := world.Get(c.World, "identity", func() []int64 {
+			var ids []int64
+			groups, _ := os.Getgroups()
+			for _, id := range slices.Concat([]int{os.Getuid(), os.Getgid()}, groups) {
+				ids = append(ids, int64(id))
+			}
+			return ids
+		})
+		self := c.Fields(0)
+		self.Set("uid", rt.Long(ids[0]))
+		self.Set("gid", rt.Long(ids[1]))
+		self.SetRef("groups", rt.NewPrimitives(c.Machine, 'J', ids[2:]))
+		if name := world.Get(c.World, "user name", func() string { return userName(uint32(ids[0])) }); name != "" {
+			self.SetRef("username", c.NewString(name))
+		}
+		return nil
+	}})
+}
+
+// userName returns "" for a user who has none.
+func userName(uid uint32) string {
+	if found, err := user.LookupId(strconv.FormatUint(uint64(uid), 10)); err == nil {
+		return found.Username
+	}
+	return ""
+}
