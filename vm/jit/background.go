@@ -1,22 +1,180 @@
 package jit
 
 import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/jit/back"
+	"jdbg/vm/jit/front"
+	"jdbg/vm/jit/ir"
 	"jdbg/vm/jit/mach"
+	"jdbg/vm/jit/optimize"
+	"jdbg/vm/options"
 	"jdbg/vm/rt"
 )
 
-type background struct{}
+// background is the goroutine that finishes optimising compilations. It sees
+// only their IR. The machine's goroutine builds that, and installs the result
+// unless something that it assumed has changed meanwhile.
+type background struct {
+	jobs, finished chan *job
+	pending        int
+	worker         sync.WaitGroup
+}
 
-func (c *Compiler) stop()                    {}
-func (c *Compiler) installFinished()         {}
-func (c *Compiler) optimize(*rt.Code, int32) {}
+type job struct {
+	unit  *unit
+	graph *ir.Func
+	// show, if set, gets the IR after each pass.
+	show    *strings.Builder
+	checked bool
+	result  *mach.Unit
+	fault   any
+}
 
-// countNativeCall gives System.arraycopy its machine code.
-func (c *Compiler) countNativeCall(code *rt.Code) {
-	if code.Tier != nil {
+// mostPending bounds the IR that waits for the worker. A method that finds no room stays hot, and asks again.
+const mostPending = 16
+
+func (c *Compiler) stop() {
+	if c.jobs != nil {
+		close(c.jobs)
+		c.worker.Wait()
+	}
+}
+
+// optimize starts to compile code, to be entered at a loop or atEntry.
+func (c *Compiler) optimize(code *rt.Code, loop int32) {
+	const largest = 6000 // instructions
+	m := methodOf(code)
+	if m.optimized[loop] != nil || m.hopeless || c.pending == mostPending || c.cache.full ||
+		len(code.Instrs) > largest || code.Method.IsPrivilegedCall() {
 		return
 	}
-	if methodOf(code); code.Method.Name == "arraycopy" && code.Method.Class.Name == "java/lang/System" {
-		*c.machine.Heap.U64(code.Method.Record + rt.RecordEntry) = uint64(c.stubs[mach.StubArrayCopy])
+	u := c.newUnit(code, Optimized, loop)
+	if m.optimized == nil {
+		m.optimized = map[int32]*unit{}
 	}
+	m.optimized[loop] = u // it stays, never installed, if the code is unsupported
+	graph, err := front.Build(c.machine, &compilation{c, u, map[any]bool{}}, code, loop)
+	if _, unsupported := errors.AsType[front.Unsupported](err); unsupported {
+		u.constants = nil
+		return
+	}
+	if len(u.constants) > 0 {
+		c.constants = append(c.constants, u)
+	}
+	j := &job{unit: u, graph: graph, checked: c.options.Execution == options.CompileAll}
+	if c.options.PrintIR == code.Method.String() {
+		j.show = &strings.Builder{}
+	}
+	if c.options.Execution == options.CompileAll {
+		j.run()
+		c.finish(j)
+		return
+	}
+	if c.jobs == nil {
+		c.jobs, c.finished = make(chan *job, mostPending), make(chan *job, mostPending)
+		c.worker.Go(func() {
+			for j := range c.jobs {
+				j.run()
+				c.finished <- j
+			}
+		})
+	}
+	c.pending++
+	c.jobs <- j
+}
+
+func (j *job) run() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.fault = fmt.Sprintf("optimising %v: %v\n%s", j.unit.code.Method, cause, debug.Stack())
+		}
+	}()
+	var after func(pass string)
+	if j.checked || j.show != nil {
+		after = func(pass string) {
+			if j.show != nil {
+				fmt.Fprintf(j.show, "== %v after %s\n%v", j.unit.code.Method, pass, j.graph)
+			}
+		}
+	}
+	optimize.Run(j.graph, after)
+	j.result = back.Compile(j.graph)
+}
+
+func (c *Compiler) installFinished() {
+	for c.pending > 0 && len(c.finished) > 0 {
+		c.pending--
+		c.finish(<-c.finished)
+	}
+}
+
+func (c *Compiler) finish(j *job) {
+	if j.show != nil {
+		_, _ = fmt.Fprint(c.machine.Log, j.show)
+	}
+	switch u := j.unit; {
+	case j.fault != nil && j.checked:
+		panic(j.fault)
+	case j.fault != nil: // the program is no worse off in baseline code
+		c.history = append(c.history, Event{At: c.machine.Uptime(), ID: u.id, Method: u.code.Method, Tier: Optimized, LoopBCI: -1, Discarded: fmt.Sprint(j.fault)})
+	case !u.retired:
+		if u.Unit = j.result; c.install(u) {
+			c.link(u.code)
+		}
+	}
+}
+
+// countNativeCall gives a native machine code of its own, if there is any, once it has been called enough.
+func (c *Compiler) countNativeCall(code *rt.Code) {
+	if code.Countdown > 0 || code.Countdown < -c.thresholds().interpreted {
+		return
+	}
+	if code.Countdown--; code.Countdown >= -c.thresholds().interpreted {
+		return
+	}
+	if method := code.Method; method.Name == "arraycopy" && method.Class.Name == "java/lang/System" {
+		*c.machine.Heap.U64(method.Record + rt.RecordEntry) = uint64(c.stubs[mach.StubArrayCopy])
+	} else if front.HasIntrinsic(code) && !c.options.BaselineOnly {
+		c.optimize(code, atEntry)
+	}
+}
+
+// compilation is the front.Host of one unit.
+type compilation struct {
+	*Compiler
+	unit    *unit
+	assumed map[any]bool
+}
+
+func (c *compilation) Profile(code *rt.Code) *mach.Profile { return methodOf(code).profile }
+
+func (c *compilation) OptimizedSize(code *rt.Code) int {
+	if u := methodOf(code).installed(atEntry); u != nil {
+		return int(u.Size)
+	}
+	return 0
+}
+
+func (c *compilation) Assume(dependency any) {
+	if !c.assumed[dependency] {
+		c.assumed[dependency] = true
+		c.dependOn(c.unit, dependency)
+	}
+}
+
+func (c *compilation) Constant(object heap.Ref) heap.Addr {
+	word := c.machine.Heap.NewProfile(4)
+	*c.machine.Heap.RefAt(word) = object
+	c.unit.constants = append(c.unit.constants, word)
+	return word
+}
+
+func (c *compilation) Inlined(method *rt.Method, depth int) {
+	c.unit.inlined = append(c.unit.inlined, Inlining{method, depth})
 }

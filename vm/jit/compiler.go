@@ -51,7 +51,7 @@ type unit struct {
 	// A retired unit gets no new activations. An invalid one has none left either.
 	retired, invalid bool
 	constants        []heap.Addr
-	inlined          []string
+	inlined          []Inlining
 }
 
 const atEntry = -1

@@ -55,9 +55,16 @@ type Event struct {
 	LoopBCI int
 	// Discarded says why the code was thrown away. It is empty when the code is made.
 	Discarded string
-	// Inlined names the methods inlined, indented by depth.
-	Inlined []string
+	Inlined   []Inlining
 }
+
+// Inlining is a method that was inlined, so many calls below the compiled one's own.
+type Inlining struct {
+	Method *rt.Method
+	Depth  int
+}
+
+func (i Inlining) String() string { return strings.Repeat("  ", i.Depth) + i.Method.String() }
 
 // History returns the events so far, oldest first.
 func (c *Compiler) History() []Event { return c.history }

@@ -89,6 +89,23 @@ func (m *Machine) FindLoadedType(l *Loader, descriptor string) *Class {
 	return nil
 }
 
+// PeekType returns the class of a reference type's descriptor as c sees it, or nil. It does not even make an array class.
+func (m *Machine) PeekType(c *Class, descriptor string) *Class {
+	if descriptor[0] == 'L' {
+		return c.Loader.Classes[descriptor[1:len(descriptor)-1]]
+	}
+	if descriptor[0] != '[' {
+		return m.Primitive(descriptor[0])
+	}
+	if component := m.PeekType(c, descriptor[1:]); component != nil {
+		return component.array
+	}
+	return nil
+}
+
+// KnownArray returns the array type whose component is c, or nil if nothing has needed it yet.
+func (c *Class) KnownArray() *Class { return c.array }
+
 // nameOfType returns the class name or array descriptor that a reference type's descriptor stands for.
 func nameOfType(descriptor string) (string, bool) {
 	if len(descriptor) > 2 && descriptor[0] == 'L' && descriptor[len(descriptor)-1] == ';' && descriptor[1] != '[' {

@@ -57,6 +57,7 @@ func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Un
 				unit.Loops = map[int32]int32{}
 			}
 			unit.Loops[c.pc] = c.Offset()
+			c.countLoop(c.pc, 0)
 		}
 		c.instruction()
 	}
@@ -74,16 +75,7 @@ func (c *compiler) prologue() {
 		c.Imm(Sub, D, mach.Word(c.profile.Calls), 1)
 		c.Jcc(Less, decline)
 	}
-	if !c.code.Synchronized {
-		return
-	}
-	if method := c.code.Method; method.IsStatic() {
-		c.MovImm(RAX, uint64(method.Class.Mirror))
-	} else {
-		c.Emit(Mov, D, RAX, mach.Slot(0))
-	}
-	c.TryLock(RAX, rt.LockOfMethod)
-	c.Jcc(NotEqual, decline)
+	c.LockOnEntry(c.code, decline)
 }
 
 // slot is the home of the operand n slots down; 1 is the top and 0 the first free one.

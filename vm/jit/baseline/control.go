@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	bc "jdbg/vm/bytecode"
+	"jdbg/vm/heap"
 	"jdbg/vm/jit/mach"
 	. "jdbg/vm/jit/x64"
 )
@@ -30,6 +31,7 @@ func (c *compiler) jump(target int32) {
 		return
 	}
 	poll := c.leave(mach.Poll)
+	c.countLoop(target, 1)
 	c.Imm(Sub, Q, R(mach.Ticks), 1)
 	if c.counts {
 		c.Jcc(Less, poll)
@@ -42,6 +44,12 @@ func (c *compiler) jump(target int32) {
 func (c *compiler) count(cell int) {
 	if c.counts {
 		c.Emit(Inc, D, 0, mach.Word(c.profile.Cell(c.pc, cell)))
+	}
+}
+
+func (c *compiler) countLoop(head int32, cell heap.Addr) {
+	if counters := c.profile.LoopCell(head); counters != 0 {
+		c.Emit(Inc, D, 0, mach.Word(counters+4*cell))
 	}
 }
 

@@ -69,6 +69,20 @@ func (m *Emitter) Enter(method *rt.Method, extent int32) (decline Label) {
 	return decline
 }
 
+// LockOnEntry takes the monitor of code that is synchronized, or jumps to decline.
+func (m *Emitter) LockOnEntry(code *rt.Code, decline Label) {
+	if !code.Synchronized {
+		return
+	}
+	if code.Method.IsStatic() {
+		m.MovImm(RAX, uint64(code.Method.Class.Mirror))
+	} else {
+		m.Emit(Mov, D, RAX, Slot(0))
+	}
+	m.TryLock(RAX, rt.LockOfMethod)
+	m.Jcc(NotEqual, decline)
+}
+
 // Load reads a field, element or slot of a type into any register.
 func (m *Emitter) Load(typ byte, dst Reg, from Operand) {
 	switch {

@@ -14,7 +14,8 @@ type Profile struct {
 	// Calls and Loops count down, in baseline code, to when the runtime wants to hear of it.
 	Calls, Loops heap.Addr
 
-	cells []uint32 // by PC: the address of an instruction's counters
+	cells []uint32            // by PC: the address of an instruction's counters
+	loops map[int32]heap.Addr // by the PC of its head: how often a loop was reached at all, and from behind
 	wrong map[int32]uint16
 }
 
@@ -37,6 +38,12 @@ func NewProfile(h *heap.Heap, code *rt.Code) *Profile {
 			p.cells[pc] = uint32(h.NewProfile(receiverOthers + 4))
 		case in.Op.IsBranch() && in.Op.FallsThrough():
 			p.cells[pc] = uint32(h.NewProfile(8))
+		}
+		if in.Op.IsBranch() && int(in.A) <= pc && p.loops[in.A] == 0 {
+			if p.loops == nil {
+				p.loops = map[int32]heap.Addr{}
+			}
+			p.loops[in.A] = h.NewProfile(8)
 		}
 	}
 	return p
@@ -90,3 +97,22 @@ func (p *Profile) Trusts(pc int32, guess Reason) bool { return p == nil || p.wro
 
 // Countdown points to Calls or Loops.
 func (p *Profile) Countdown(at heap.Addr) *int32 { return (*int32)(p.heap.Pointer(at)) }
+
+// LoopCell is the address of the counters of the loop whose head is at pc, or 0.
+func (p *Profile) LoopCell(pc int32) heap.Addr {
+	if p == nil {
+		return 0
+	}
+	return p.loops[pc]
+}
+
+// Trips estimates how often a loop's head runs each time the loop does.
+func (p *Profile) Trips(pc int32) float64 {
+	const guess = 4
+	cell := p.LoopCell(pc)
+	if cell == 0 {
+		return guess
+	}
+	reached, repeated := float64(*p.heap.U32(cell)), float64(*p.heap.U32(cell + 4))
+	return (reached + guess) / (max(reached-repeated, 0) + 1)
+}

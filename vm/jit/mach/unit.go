@@ -12,6 +12,8 @@ import (
 // Unit is the machine code of one compilation.
 type Unit struct {
 	Text []byte // until it is installed
+	// Size leaves out the code that rarely runs.
+	Size int32
 	// FrameBytes is what it pushes on the machine stack, below its return address.
 	FrameBytes int32
 	// Extent is how much of the value stack the interpreter would need to do the same.

@@ -79,22 +79,23 @@ const (
 	MovToVec    = p66 | map0F | 0x6e
 	MovFromVec  = p66 | map0F | 0x7e
 	Roundsd     = p66 | map3A | 0x0b // followed by a byte: the mode
-	Fmadd213sd  = p66 | map38 | 0xa9 // of size Q
+	Fmadd213    = p66 | map38 | 0xa9
 )
 
 // Floating-point opcodes for Vex, which Scalar completes.
 const (
-	FMov       = map0F | 0x10
-	FMovStore  = map0F | 0x11
-	FFromInt   = map0F | 0x2a
-	FTruncate  = map0F | 0x2c
-	FCompare   = map0F | 0x2e
-	FSqrt      = map0F | 0x51
-	FAdd       = map0F | 0x58
-	FMul       = map0F | 0x59
-	FToOtherFP = map0F | 0x5a
-	FSub       = map0F | 0x5c
-	FDiv       = map0F | 0x5e
+	FMov         = map0F | 0x10
+	FMovStore    = map0F | 0x11
+	FFromInt     = map0F | 0x2a
+	FTruncate    = map0F | 0x2c
+	FCompare     = map0F | 0x2e
+	FSqrt        = map0F | 0x51
+	FAdd         = map0F | 0x58
+	FMul         = map0F | 0x59
+	FToOtherFP   = map0F | 0x5a
+	FSub         = map0F | 0x5c
+	FDiv         = map0F | 0x5e
+	FCompareMask = map0F | 0xc2 // followed by a byte: the predicate
 )
 
 // Scalar returns the form of a floating-point opcode for one float (D) or double (Q).

@@ -1,0 +1,82 @@
+package back
+
+import (
+	"jdbg/vm/jit/ir"
+	"jdbg/vm/jit/mach"
+	"jdbg/vm/jit/x64"
+)
+
+// exit returns a label that takes an instruction's exit.
+func (e *emitter) exit(s *step) x64.Label { return e.Defer(func() { e.Leave(e.site(s)) }) }
+
+// resumableExit is exit for one that the runtime may come back from, to then.
+func (e *emitter) resumableExit(s *step, then x64.Label) x64.Label {
+	return e.Defer(func() {
+		e.Leave(e.site(s))
+		e.Jmp(then)
+	})
+}
+
+func (e *emitter) site(s *step) mach.Site {
+	v, exit := s.value, s.value.Exit
+	detail := &mach.Detail{State: e.state(exit.State), Origin: exit.Origin, Registers: s.registers}
+	for _, ref := range s.homeRefs {
+		switch {
+		case !e.homeRead.has(ref):
+		case ref.Op == ir.Param:
+			detail.Slots = append(detail.Slots, int32(ref.Aux))
+		default:
+			detail.Spills = append(detail.Spills, e.spills[ref.ID])
+		}
+	}
+	for _, snapshot := range exit.Objects {
+		object := mach.Object{Value: snapshot.Object.ID, Shape: snapshot.Object.Class.Shape}
+		if length := snapshot.Object.Args; len(length) > 0 {
+			object.Length = int32(length[0].Aux)
+		}
+		for _, field := range snapshot.Fields {
+			object.Fields = append(object.Fields, e.assignment(field.Offset, field.Mem, field.Value))
+		}
+		detail.Objects = append(detail.Objects, object)
+	}
+	if v.Op == ir.New {
+		if detail.Shape = v.Class.Shape; len(s.args) > 0 {
+			detail.Length, detail.FixedLength = s.args[0].reg, int32(s.args[0].Aux)
+		}
+	}
+	return mach.Site{Ticks: int16(exit.Ticks), Reason: exit.Reason, Optimized: detail}
+}
+
+func (e *emitter) state(s *ir.State) *mach.State {
+	if s == nil || e.states[s] != nil {
+		return e.states[s]
+	}
+	state := &mach.State{Caller: e.state(s.Caller), Location: s.Location, FP: s.FP, End: s.Offset(len(s.Slots))}
+	for i, v := range s.Slots {
+		if v != nil && !v.Is(0) {
+			state.Slots = append(state.Slots, e.assignment(s.Offset(i), v.Type, v))
+		}
+	}
+	e.states[s] = state
+	return state
+}
+
+// assignment names a value's home. A site overrides that for the values that it has in registers.
+func (e *emitter) assignment(offset int32, typ byte, v *ir.Value) mach.Assignment {
+	a := mach.Assignment{Offset: offset, Type: typ, Value: v.ID, Bits: v.Aux}
+	switch v.Op {
+	case ir.Const:
+		if a.Kind = mach.FromConstant; sizeOf(v) == x64.D {
+			a.Bits = int64(uint32(a.Bits))
+		}
+	case ir.Object:
+		a.Kind = mach.FromHandle
+	case ir.Virtual:
+		a.Kind = mach.FromObject
+	case ir.Param:
+		a.Kind = mach.FromSlot
+	default:
+		a.Kind, a.Bits = mach.FromSpill, int64(e.spills[v.ID])
+	}
+	return a
+}

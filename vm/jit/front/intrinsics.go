@@ -1,0 +1,254 @@
+package front
+
+import (
+	"slices"
+	"strings"
+
+	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
+	"jdbg/vm/jit/ir"
+	"jdbg/vm/jit/mach"
+	"jdbg/vm/rt"
+)
+
+// An expansion does in IR what a native does in Go. It gets the arguments,
+// one to a parameter, and may guard against cases that it leaves to the native.
+// It reports false, having added nothing, if it does not apply.
+type expansion func(b *builder, args []*ir.Value) (result *ir.Value, ok bool)
+
+// HasIntrinsic reports whether a native is worth compiling by itself.
+func HasIntrinsic(code *rt.Code) bool { return expansionOf(code.Method) != nil }
+
+// intrinsic expands a call of a native, if it can.
+func (b *builder) intrinsic(s *site, code *rt.Code) bool {
+	expand := expansionOf(code.Method)
+	if expand == nil || !b.trusts(mach.Intrinsic) {
+		return false
+	}
+	result, ok := expand(b, b.packed(s.args))
+	if ok {
+		b.ticks++
+		b.inlinedCalls++
+		s.results = append(s.results, b.suspend(result))
+	}
+	return ok
+}
+
+func (b *builder) packed(slots []*ir.Value) (args []*ir.Value) {
+	for _, v := range slots {
+		if v != nil {
+			args = append(args, b.best(v))
+		}
+	}
+	return args
+}
+
+// wholeIntrinsic compiles a native for callers that do not expand it. Its exits run the native.
+func (b *builder) wholeIntrinsic(code *rt.Code) {
+	slots := b.parameters(code.Method)
+	b.frame = &frame{code: code, state: &ir.State{Location: rt.Location{Code: code}, Slots: slices.Clone(slots)}}
+	b.States = append(b.States, b.frame.state)
+	result, ok := expansionOf(code.Method)(b, b.packed(slots))
+	if !ok {
+		panic(Unsupported("it expands only for constant arguments"))
+	}
+	b.finish(result)
+}
+
+func expansionOf(method *rt.Method) expansion {
+	if method.Class.Loader.ID != 0 {
+		return nil
+	}
+	result := method.ResultType()
+	switch class := method.Class.Name; class {
+	case "jdk/internal/misc/Unsafe":
+		return unsafeExpansion(method)
+	case "java/lang/Class":
+		return classExpansion(method.Name)
+	case "java/lang/Math", "java/lang/StrictMath", "java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double":
+		return numericExpansion(method.Name, result)
+	default:
+		return objectExpansion(class[strings.LastIndexByte(class, '/')+1:] + "." + method.Name)
+	}
+}
+
+func numericExpansion(name string, result byte) expansion {
+	var op ir.Op
+	var aux int64
+	switch name {
+	case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":
+		op = ir.Reinterpret
+	case "sqrt":
+		op = ir.Sqrt
+	case "abs":
+		op = ir.Abs
+	case "fma":
+		op = ir.Fma
+	case "rint", "floor", "ceil":
+		op, aux = ir.Round, int64(slices.Index([]string{"rint", "floor", "ceil"}, name))
+	case "multiplyHigh":
+		op = ir.MulHigh
+	case "bitCount":
+		op = ir.BitCount
+	case "numberOfLeadingZeros":
+		op = ir.LeadingZeros
+	case "numberOfTrailingZeros":
+		op = ir.TrailingZeros
+	case "reverseBytes":
+		op = ir.ReverseBytes
+	default:
+		return nil
+	}
+	return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+		v := b.NewValue(op, result, args...)
+		v.Aux = aux
+		return b.Add(v), true
+	}
+}
+
+func objectExpansion(name string) expansion {
+	switch name {
+	case "Object.getClass":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) { return b.mirrorOf(b.ShapeOf(args[0])), true }
+	case "Object.hashCode", "System.identityHashCode":
+		return (*builder).identityHash
+	case "Thread.currentThread":
+		return func(b *builder, _ []*ir.Value) (*ir.Value, bool) {
+			v := b.effect(ir.CurrentThread, 'L', 0, nil)
+			v.Known = ir.Known{Class: b.machine.Known.Thread, NonNull: true}
+			return v, true
+		}
+	case "Reference.refersTo0", "PhantomReference.refersTo0":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			referent := b.load('L', ir.AnyMemory, int64(b.machine.Heap.References.Referent), args[0])
+			return b.holds(ir.Test{Cond: ir.Eq, X: referent, Y: args[1]}), true
+		}
+	case "Array.newArray":
+		return (*builder).newArray
+	}
+	return nil
+}
+
+func (b *builder) meta(typ byte, shape *ir.Value, offset int64) *ir.Value {
+	v := b.NewValue(ir.Meta, typ, shape)
+	v.Aux = offset
+	return b.Add(v)
+}
+
+func (b *builder) mirrorOf(shape *ir.Value) *ir.Value {
+	if shape.Op == ir.Const {
+		return b.object(shape.Class.Mirror)
+	}
+	v := b.meta('L', shape, rt.ShapeMirror)
+	v.Known = ir.Known{Class: b.machine.Known.Class, Exact: true, NonNull: true}
+	return v
+}
+
+// mirrored returns the shape of the class that a Class object stands for.
+func (b *builder) mirrored(mirror *ir.Value) *ir.Value {
+	if known := b.peek(mirror); known != 0 {
+		return b.Shape(b.machine.Mirrored(known))
+	}
+	if plain := mirror.Plain(); plain.Op == ir.Meta {
+		return plain.Args[0]
+	}
+	v := b.NewValue(ir.Load, 'I', b.nonNull(mirror))
+	v.Mem, v.Aux = 'I', int64(b.machine.Known.MirrorClass)
+	return b.Add(v)
+}
+
+func (b *builder) identityHash(args []*ir.Value) (*ir.Value, bool) {
+	b.guard(ir.Test{Cond: ir.Ne, X: args[0], Y: b.null()}, mach.Intrinsic)
+	hash := b.Make(ir.Shr, 'I', b.load('I', ir.AnyMemory, heap.MarkOffset, b.best(args[0])), b.Int(heap.MarkHashShift))
+	b.guard(ir.Test{Cond: ir.Ne, X: hash, Y: b.Int(0)}, mach.Intrinsic)
+	return hash, true
+}
+
+func (b *builder) newArray(args []*ir.Value) (*ir.Value, bool) {
+	component := b.machine.Mirrored(b.peek(args[0]))
+	if component == nil || component.KnownArray() == nil {
+		return nil, false
+	}
+	// Leaving before the allocation could throw keeps the native in the stack trace.
+	b.guard(ir.Test{Cond: ir.Below, X: args[1], Y: b.Int(1 << 24)}, mach.Intrinsic)
+	return b.allocate(component.KnownArray(), args[1]), true
+}
+
+func classExpansion(name string) expansion {
+	var property func(*rt.Class) bool
+	switch name {
+	case "isArray":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			shape := b.mirrored(args[0])
+			if shape.Op == ir.Const {
+				return b.constant('Z', rt.Bool(shape.Class.IsArray())), true
+			}
+			return b.holds(ir.Test{Cond: ir.Ne, X: b.meta('I', shape, rt.ShapeComponent), Y: b.Int(0)}), true
+		}
+	case "isInstance":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			return b.holds(ir.Test{Cond: ir.Instance, X: args[1], Y: b.mirrored(args[0])}), true
+		}
+	case "isAssignableFrom":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			return b.holds(ir.Test{Cond: ir.Subshape, X: b.mirrored(args[1]), Y: b.mirrored(args[0])}), true
+		}
+	case "isInterface":
+		property = (*rt.Class).IsInterface
+	case "isPrimitive":
+		property = (*rt.Class).IsPrimitive
+	default:
+		return nil
+	}
+	return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+		if class := b.machine.Mirrored(b.peek(args[0])); class != nil {
+			return b.constant('Z', rt.Bool(property(class))), true
+		}
+		return nil, false
+	}
+}
+
+// unsafeExpansion expands the accessors, which take an object and an offset after the receiver.
+func unsafeExpansion(method *rt.Method) expansion {
+	name, params := method.Name, slices.Collect(classfile.Params(method.Descriptor))
+	switch {
+	case strings.HasSuffix(name, "Fence"):
+		return func(*builder, []*ir.Value) (*ir.Value, bool) { return nil, true }
+	case name == "allocateInstance":
+		return (*builder).allocateInstance
+	case len(params) < 2 || params[0] != "Ljava/lang/Object;" || params[1] != "J":
+		return nil
+	case strings.HasPrefix(name, "get"):
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			v := b.load(method.ResultType(), ir.AnyMemory, 0, args[1], args[2])
+			if v.Mem == 'Z' {
+				v = b.holds(ir.Test{Cond: ir.Ne, X: v, Y: b.Int(0)})
+			}
+			return v, true
+		}
+	case strings.HasPrefix(name, "put"):
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			b.store(params[2][0], ir.AnyMemory, 0, args[1], args[2], args[3])
+			return nil, true
+		}
+	case strings.HasPrefix(name, "compareAnd"):
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			old := b.load(params[2][0], ir.AnyMemory, 0, args[1], args[2])
+			matches := ir.Test{Cond: ir.Eq, X: old, Y: args[3]}
+			b.store(old.Mem, ir.AnyMemory, 0, args[1], args[2], b.Add(b.NewTest(ir.Select, old.Type, matches, args[4], old)))
+			if method.ResultType() == 'Z' {
+				return b.holds(matches), true
+			}
+			return old, true
+		}
+	}
+	return nil
+}
+
+func (b *builder) allocateInstance(args []*ir.Value) (*ir.Value, bool) {
+	class := b.machine.Mirrored(b.peek(args[1]))
+	if class == nil || class.State != rt.Initialized || class.Flags.Has(classfile.Abstract) || class.Finalizable || class == b.machine.Known.Class {
+		return nil, false
+	}
+	return b.allocate(class), true
+}
