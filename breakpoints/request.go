@@ -110,7 +110,9 @@ const (
 
 // Stride describes a step. A step into passes through the classes that the request's filters exclude.
 type Stride struct {
+	// Thread steps, or the virtual thread that it carries. For one with no carrier, give its JavaID instead.
 	Thread *rt.Thread
+	JavaID int64
 	Depth  Depth
 	// Instruction makes it one instruction long rather than one line.
 	Instruction bool

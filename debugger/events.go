@@ -285,11 +285,10 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 		for t.Suspensions() < d.allSuspended {
 			d.Suspend(t)
 		}
-		for range d.owed[t.JavaID()] {
-			d.Suspend(t)
-		}
-		delete(d.owed, t.JavaID())
+		d.catchThread(t)
 		d.whenFree(t, func() { d.announce(d.occur(breakpoints.ThreadStart, t, rt.Activation{})) })
+	case rt.Remounted:
+		d.catchThread(t)
 	case rt.ThreadEnding:
 		d.CancelStep(t)
 		d.announce(d.occur(breakpoints.ThreadEnd, t, rt.Activation{}))
@@ -300,5 +299,19 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 		}
 	case rt.Exiting:
 		d.announce(d.occur(breakpoints.Exiting, t, rt.Activation{}))
+	}
+}
+
+// catchThread applies what was asked of a thread while it had no carrier.
+func (d *Target) catchThread(t *rt.Thread) {
+	if len(d.owed) > 0 {
+		for range d.owed[t.JavaID()] {
+			d.Suspend(t)
+		}
+		delete(d.owed, t.JavaID())
+	}
+	if s := d.stepOf(t); s != nil && s.stride.Thread == nil {
+		s.stride.Thread = t
+		d.arm(s, t)
 	}
 }

@@ -3,11 +3,14 @@ package debugger
 import (
 	"slices"
 
+	"jdbg/vm"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
 )
 
-// These know a thread by its java.lang.Thread, which may not have started, or may have ended.
+// These know a thread by its java.lang.Thread, which may not have started, may have
+// ended, or may be a virtual thread. While a virtual thread has a carrier, to
+// suspend one is to suspend the other.
 
 // IsVirtual reports whether a java.lang.Thread is a virtual thread.
 func (d *Target) IsVirtual(thread heap.Ref) bool {
@@ -15,30 +18,114 @@ func (d *Target) IsVirtual(thread heap.Ref) bool {
 	return base != nil && d.IsInstance(thread, base)
 }
 
+// Carrier returns the thread that runs a java.lang.Thread. It is nil if that is
+// not alive, or is a virtual thread whose frames are in the heap.
+func (d *Target) Carrier(thread heap.Ref) *rt.Thread {
+	if !d.IsVirtual(thread) {
+		return d.ThreadOf(thread)
+	}
+	for _, t := range d.Threads {
+		if t.Virtual() != thread {
+			continue
+		}
+		for a := range t.Activations {
+			if t.Entered(a) == d.ContinuationOf(thread) {
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+// IsAlive reports whether a thread has started and not ended.
+func (d *Target) IsAlive(thread heap.Ref) bool {
+	state, _ := d.StateOf(thread)
+	return state != rt.Terminated
+}
+
+// VirtualThreads lists those that are alive. It walks the heap.
+func (d *Target) VirtualThreads() []heap.Ref {
+	class := d.Boot.Classes["java/lang/VirtualThread"]
+	if class == nil {
+		return nil
+	}
+	return slices.DeleteFunc(d.Instances(class, 0), func(thread heap.Ref) bool { return !d.IsAlive(thread) })
+}
+
+// Stack is a suspended thread's, for the length of a call of WithStack.
+type Stack struct {
+	Frames []vm.Frame
+	// Thread holds the frames. It is only a copy, and changes to it are lost, unless Live.
+	Thread *rt.Thread
+	Live   bool
+	// Version changes whenever the frames may have.
+	Version int
+}
+
+// WithStack lends look the stack of any suspended thread: virtual or not, with a carrier or without.
+func (d *Target) WithStack(thread heap.Ref, look func(Stack)) error {
+	switch t := d.Carrier(thread); {
+	case !d.IsAlive(thread):
+		return ErrThreadEnded
+	case d.SuspendCount(thread) == 0:
+		return ErrNotSuspended
+	case t == nil:
+		d.View(thread, func(t *rt.Thread) { look(Stack{Frames: vm.Frames(t), Thread: t}) })
+	case d.Heap.Get(t.Mounted) != thread:
+		look(Stack{Frames: vm.CarrierFrames(t), Thread: t, Version: d.StackVersion(t)})
+	default:
+		frames, _ := d.Frames(t)
+		look(Stack{frames, t, true, d.StackVersion(t)})
+	}
+	return nil
+}
+
 // StateOf returns what a thread is doing, and whether it has been started.
 func (d *Target) StateOf(thread heap.Ref) (state rt.ThreadState, started bool) {
-	if t := d.ThreadOf(thread); t != nil {
+	if t := d.Carrier(thread); t != nil {
 		return t.State, true
+	}
+	if d.IsVirtual(thread) {
+		return d.unmountedState(thread)
 	}
 	fields := d.ThreadFields(thread)
 	return rt.Terminated, fields.Self != 0 && fields.Int("threadStatus") != 0
 }
 
-// SuspendObject is Suspend for a thread that need not have started: it then starts suspended.
+func (d *Target) unmountedState(virtual heap.Ref) (state rt.ThreadState, started bool) {
+	const unstarted, terminated, waiting, blocked = 0, 99, 0x80, 0x400
+	switch state, status := d.Object(virtual).Int("state"), d.UnmountedStatus(virtual); {
+	case state == unstarted || state == terminated:
+		return rt.Terminated, state != unstarted
+	case status&blocked != 0:
+		return rt.EnteringMonitor, true
+	case status&waiting != 0:
+		return rt.Parked, true
+	}
+	return rt.Runnable, true
+}
+
+// canRunAgain reports whether a thread has not ended.
+func (d *Target) canRunAgain(thread heap.Ref) bool {
+	state, started := d.StateOf(thread)
+	return !started || state != rt.Terminated
+}
+
+// SuspendObject is Suspend for a thread that need not have a carrier: it is then suspended as it gets one.
 func (d *Target) SuspendObject(thread heap.Ref) {
-	if t := d.ThreadOf(thread); t != nil {
+	if t := d.Carrier(thread); t != nil {
 		d.Suspend(t)
-	} else if _, started := d.StateOf(thread); !started {
-		d.owed[d.javaID(thread)]++
+	} else if d.canRunAgain(thread) {
+		d.owed[d.JavaID(thread)]++
 	}
 }
 
 // ResumeObject undoes one SuspendObject.
 func (d *Target) ResumeObject(thread heap.Ref) {
-	if t := d.ThreadOf(thread); t != nil {
+	if t := d.Carrier(thread); t != nil {
 		d.Resume(t)
 	} else {
-		d.forgive(d.javaID(thread))
+		d.forgive(d.JavaID(thread))
 	}
 }
 
@@ -50,20 +137,21 @@ func (d *Target) forgive(id int64) {
 
 // SuspendCount counts the suspensions of a thread.
 func (d *Target) SuspendCount(thread heap.Ref) int {
-	if t := d.ThreadOf(thread); t != nil {
+	if t := d.Carrier(thread); t != nil {
 		return t.Suspensions()
 	}
-	if _, started := d.StateOf(thread); started {
+	if !d.canRunAgain(thread) {
 		return 0
 	}
-	return d.allSuspended + d.owed[d.javaID(thread)]
+	return d.allSuspended + d.owed[d.JavaID(thread)]
 }
 
-func (d *Target) javaID(thread heap.Ref) int64 { return d.Object(thread).Get("tid").Long() }
+// JavaID is what Thread.getId returns.
+func (d *Target) JavaID(thread heap.Ref) int64 { return d.Object(thread).Get("tid").Long() }
 
 // GroupOf returns a thread's group, which is null once it has ended.
 func (d *Target) GroupOf(thread heap.Ref) heap.Ref {
-	if state, started := d.StateOf(thread); started && state == rt.Terminated {
+	if !d.canRunAgain(thread) {
 		return 0
 	}
 	if d.IsVirtual(thread) {
@@ -107,4 +195,21 @@ func (d *Target) GroupChildren(group heap.Ref) (threads, groups []heap.Ref) {
 		}
 	}
 	return threads, slices.DeleteFunc(groups, func(child heap.Ref) bool { return child == 0 })
+}
+
+// Interrupt is Thread.interrupt for a live thread.
+func (d *Target) Interrupt(thread heap.Ref) {
+	if t := d.ThreadOf(thread); t != nil {
+		t.Java().Set("interrupted", rt.Bool(true))
+		t.Interrupt()
+		return
+	}
+	id := d.Objects.Fresh(thread)                                  // only the library can schedule a virtual thread
+	_, _ = d.RunAside(d.LiveThreads()[0], func(c *rt.Call) error { // with no memory for a stack, the interrupt is lost
+		thread, err := d.Objects.Ref(id)
+		if err != nil {
+			return nil
+		}
+		return c.Become(d.ClassOf(thread).LookupMethod("interrupt", "()V"), rt.Ref(thread))
+	}, func(heap.Ref) {})
 }

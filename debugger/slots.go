@@ -35,15 +35,12 @@ func FrameSlot(f vm.Frame, index int, kind bytecode.Kind) (*rt.Value, error) {
 
 // Argument finds an operand that a frame, at some depth, has passed to the call
 // in progress. It is now the callee's, and null or zero if that has reused it.
-func (d *Target) Argument(f vm.Frame, depth, index int, kind bytecode.Kind) (*rt.Value, error) {
+func (s Stack) Argument(depth, index int, kind bytecode.Kind) (*rt.Value, error) {
+	f, d := s.Frames[depth], s.Thread.Machine
 	if kinds := f.Code.Body.KindsAt(int(f.PC), nil); index < 0 || index >= len(kinds) || kinds[index] != kind {
 		return nil, ErrNoSuchSlot
 	}
-	frames, err := d.Frames(f.Thread)
-	if err != nil {
-		return nil, err
-	}
-	slot, callee := new(rt.Value), frames[depth-1]
+	slot, callee := new(rt.Value), s.Frames[depth-1]
 	at := f.FP + f.Code.SlotOffset(index)
 	if callee.Code.Body == nil && kind != bytecode.Ref {
 		return d.Slot(at), nil
@@ -84,22 +81,18 @@ func (d *Target) CheckSlot(f vm.Frame, index int, value Value) (*rt.Value, rt.Va
 // Monitor is one that a thread owns.
 type Monitor struct {
 	Object heap.Ref
-	// Frame indexes Frames at the one that first took it, or is -1 if the machine itself did.
-	Frame   int
-	Entries int
+	Frame  int // the depth of the innermost one that has taken it
 }
 
-// OwnedMonitors lists the monitors that a suspended thread owns, those of its innermost frame first.
-func (d *Target) OwnedMonitors(t *rt.Thread) ([]Monitor, error) {
-	frames, err := d.Frames(t)
+// Monitors lists those that the stack's frames own, the innermost frame's first.
+func (s Stack) Monitors() []Monitor {
 	var owned []Monitor
-	for _, lock := range t.Locks() {
-		if i := slices.IndexFunc(owned, func(m Monitor) bool { return m.Object == lock.Object }); i >= 0 {
-			owned[i].Entries++
-		} else if lock.Object != 0 && t.Holds(lock.Object) {
-			owned = append(owned, Monitor{lock.Object, slices.IndexFunc(frames, func(f vm.Frame) bool { return f.FP == t.FrameOf(lock) }), 1})
+	for _, held := range slices.Backward(s.Thread.Monitors()) {
+		frame := slices.IndexFunc(s.Frames, func(f vm.Frame) bool { return f.FP == held.FP })
+		if held.Object != 0 && frame >= 0 && !slices.ContainsFunc(owned, func(m Monitor) bool { return m.Object == held.Object }) {
+			owned = append(owned, Monitor{held.Object, frame})
 		}
 	}
 	slices.SortStableFunc(owned, func(a, b Monitor) int { return a.Frame - b.Frame })
-	return owned, err
+	return owned
 }

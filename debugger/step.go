@@ -1,7 +1,6 @@
 package debugger
 
 import (
-	"errors"
 	"slices"
 
 	"jdbg/breakpoints"
@@ -43,16 +42,12 @@ const (
 	stepPatience = 50_000
 )
 
-// ErrStepping says that a thread has a step already.
-var ErrStepping = errors.New("the thread is already stepping")
-
 // Step asks for one step, in place of any that the thread has. It happens once
 // the thread is resumed. The filters say which classes it may end in.
 func (d *Target) Step(stride breakpoints.Stride, suspend breakpoints.Policy, filters ...breakpoints.Filter) (*breakpoints.Request, error) {
 	if err := checkSuspended(stride.Thread); err != nil {
 		return nil, err
 	}
-	d.CancelStep(stride.Thread)
 	r := &breakpoints.Request{Kind: breakpoints.Step, Step: stride, Suspend: suspend, ID: -1}
 	r.Filters = append(slices.Clip(filters), &breakpoints.Count{N: 1})
 	return r, d.Add(r)
@@ -73,15 +68,19 @@ func (d *Target) stepOf(t *rt.Thread) *step {
 }
 
 func (d *Target) beginStep(r *breakpoints.Request) error {
-	t := r.Step.Thread
-	switch {
-	case t.State == rt.Terminated:
+	t, id := r.Step.Thread, r.Step.JavaID
+	if t != nil && t.State == rt.Terminated {
 		return ErrThreadEnded
-	case d.stepOf(t) != nil:
-		return ErrStepping
+	} else if t != nil {
+		id = t.JavaID()
+	}
+	if earlier := d.steps[id]; earlier != nil {
+		d.Remove(earlier.request)
 	}
 	s := &step{request: r, stride: r.Step}
-	d.steps[t.JavaID()] = s
+	if d.steps[id] = s; t == nil {
+		return nil
+	}
 	d.arm(s, t)
 	if frame := t.Top(); frame.Flags&(rt.Watched|rt.Entering) == rt.Watched && s.left == nil {
 		frame.Flags |= rt.Reported // a thread that was paused here has arrived too
@@ -91,17 +90,26 @@ func (d *Target) beginStep(r *breakpoints.Request) error {
 
 func (d *Target) endStep(r *breakpoints.Request) {
 	for id, s := range d.steps {
-		if s.request == r {
-			d.disarm(s, s.stride.Thread)
-			delete(d.steps, id)
+		if s.request != r {
+			continue
 		}
+		for _, t := range d.Threads { // the flags of frames that are in the heap are cleared as they next run
+			if t.JavaID() == id {
+				unflag(t)
+			}
+		}
+		d.reset(s)
+		delete(d.steps, id)
 	}
 }
 
-func (d *Target) disarm(s *step, t *rt.Thread) {
+func unflag(t *rt.Thread) {
 	for i := range t.Frames {
 		t.Frames[i].Flags &^= stepFlags
 	}
+}
+
+func (d *Target) reset(s *step) {
 	if s.entries != nil {
 		d.table.Remove(s.entries)
 	}
@@ -110,7 +118,8 @@ func (d *Target) disarm(s *step, t *rt.Thread) {
 
 // arm starts the step from where the thread is.
 func (d *Target) arm(s *step, t *rt.Thread) {
-	d.disarm(s, t)
+	unflag(t)
+	d.reset(s)
 	t.Deoptimize() // any frame may become the origin
 	at := innermost(t)
 	switch {

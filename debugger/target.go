@@ -22,7 +22,7 @@ type Target struct {
 	steps     map[int64]*step // by the thread's JavaID
 	// allSuspended counts the calls of SuspendAll in force, which also hold for threads that start later.
 	allSuspended int
-	// owed counts the suspensions of threads that have not started, by JavaID.
+	// owed counts the suspensions of threads that have no carrier, by JavaID.
 	owed       map[int64]int
 	occurrence breakpoints.Occurrence // reused, so that a condition that is false allocates nothing
 	booted     func()
@@ -49,7 +49,7 @@ func (d *Target) Listen(f func(*EventSet)) (stop func()) {
 	}
 }
 
-// Add makes a request active. Only a step can be refused.
+// Add makes a request active. A step replaces any that its thread has, and is the only kind that can be refused.
 func (d *Target) Add(r *breakpoints.Request) error {
 	if r.Kind == breakpoints.Step {
 		if err := d.beginStep(r); err != nil {

@@ -1,5 +1,7 @@
 package jdwp
 
+import "jdbg/debugger"
+
 // command is one that a client can send. Its handler reads the command's data and writes the reply's, in wire order.
 type command struct {
 	name   string
@@ -98,15 +100,15 @@ func commandSets() []commandSet {
 			3:  {"Resume", resumeThread},
 			4:  {"Status", threadStatus},
 			5:  {"ThreadGroup", func(x *exchange) { x.writeObject(x.GroupOf(x.readThreadObject())) }},
-			6:  {"Frames", frames},
-			7:  {"FrameCount", func(x *exchange) { x.out.int(len(must(x.Frames(x.readThread())))) }},
-			8:  {"OwnedMonitors", func(x *exchange) { ownedMonitors(x, false) }},
-			9:  {"CurrentContendedMonitor", contendedMonitor},
+			6:  {"Frames", onStack(frames)},
+			7:  {"FrameCount", onStack(func(x *exchange, s debugger.Stack) { x.out.int(len(s.Frames)) })},
+			8:  {"OwnedMonitors", onStack(ownedMonitors)},
+			9:  {"CurrentContendedMonitor", onStack(contendedMonitor)},
 			10: {"Stop", stopThread},
 			11: {"Interrupt", interruptThread},
 			12: {"SuspendCount", func(x *exchange) { x.out.int(x.SuspendCount(x.readThreadObject())) }},
-			13: {"OwnedMonitorsStackDepthInfo", func(x *exchange) { ownedMonitors(x, true) }},
-			14: {"ForceEarlyReturn", func(x *exchange) { check(x.ReturnOnResume(x.readThread(), x.readValue())) }},
+			13: {"OwnedMonitorsStackDepthInfo", onStack(ownedMonitorsWithDepth)},
+			14: {"ForceEarlyReturn", func(x *exchange) { check(x.ReturnOnResume(x.readCarrier(errOpaqueFrame), x.readValue())) }},
 			15: {"IsVirtual", func(x *exchange) { x.out.bool(x.IsVirtual(x.readThreadObject())) }},
 		}},
 		12: {"ThreadGroupReference", []command{
@@ -126,10 +128,10 @@ func commandSets() []commandSet {
 			3: {"ClearAllBreakpoints", clearAllBreakpoints},
 		}},
 		16: {"StackFrame", []command{
-			1: {"GetValues", getSlots},
-			2: {"SetValues", setSlots},
-			3: {"ThisObject", thisObject},
-			4: {"PopFrames", popFrames},
+			1: {"GetValues", onStack(getSlots)},
+			2: {"SetValues", onStack(setSlots)},
+			3: {"ThisObject", onStack(thisObject)},
+			4: {"PopFrames", onStack(popFrames)},
 		}},
 		17: {"ClassObjectReference", []command{1: {"ReflectedType", func(x *exchange) { x.writeTaggedClass(x.readClass()) }}}},
 		18: {"ModuleReference", []command{

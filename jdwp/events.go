@@ -60,8 +60,7 @@ func setRequest(x *exchange) {
 	case bp.FieldRead, bp.FieldWrite:
 		require(r.Field != nil, errIllegalArgument)
 	case bp.Step:
-		require(r.Step.Thread != nil, errIllegalArgument)
-		x.CancelStep(r.Step.Thread)
+		require(r.Step.JavaID != 0, errIllegalArgument)
 	}
 	check(x.client.subscribe(r, number, false))
 	x.out.int(int(r.ID))
@@ -81,7 +80,7 @@ func (x *exchange) readModifier(r *bp.Request) bp.Filter {
 		return nil
 	case 3: // ThreadOnly
 		except(bp.ClassUnload)
-		return bp.OnThread(x.Object(x.readThreadObject()).Get("tid").Long())
+		return bp.OnThread(x.JavaID(x.readThreadObject()))
 	case 4: // ClassOnly
 		except(bp.ClassUnload, bp.ThreadStart, bp.ThreadEnd)
 		return bp.InClass{Class: x.readClass()}
@@ -117,9 +116,9 @@ func (x *exchange) readModifier(r *bp.Request) bp.Filter {
 		return nil
 	case 10: // Step
 		only(bp.Step)
-		t, size, depth := x.readThread(), x.in.int(), x.in.int()
+		thread, size, depth := x.readLiveThread(), x.in.int(), x.in.int()
 		require(size >= 0 && size <= 1 && depth >= 0 && depth <= int(bp.Out), errIllegalArgument)
-		r.Step = bp.Stride{Thread: t, Instruction: size == 0, Depth: bp.Depth(depth), Stratum: x.client.stratum}
+		r.Step = bp.Stride{Thread: x.Carrier(thread), JavaID: x.JavaID(thread), Instruction: size == 0, Depth: bp.Depth(depth), Stratum: x.client.stratum}
 		return nil
 	case 11: // InstanceOnly
 		except(bp.ClassPrepare, bp.ClassUnload, bp.ThreadStart, bp.ThreadEnd)
@@ -131,7 +130,7 @@ func (x *exchange) readModifier(r *bp.Request) bp.Filter {
 		return bp.SourceMatch(x.in.string())
 	case 13: // PlatformThreadsOnly
 		only(bp.ThreadStart, bp.ThreadEnd)
-		return bp.Condition(func(o *bp.Occurrence) (bool, error) { return !x.IsVirtual(x.Heap.Get(o.Thread.Mounted)), nil })
+		return bp.Condition(func(o *bp.Occurrence) (bool, error) { return o.Thread.Virtual() == 0, nil })
 	}
 	fail(errIllegalArgument)
 	return nil

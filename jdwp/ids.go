@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"jdbg/debugger"
-	"jdbg/vm"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -58,10 +57,17 @@ func (x *exchange) readThreadObject() heap.Ref {
 	return x.readInstance("java/lang/Thread", errInvalidThread)
 }
 
-// readThread reads a thread that is alive.
-func (x *exchange) readThread() *rt.Thread {
-	t := x.ThreadOf(x.readThreadObject())
-	require(t != nil, errInvalidThread)
+func (x *exchange) readLiveThread() heap.Ref {
+	thread := x.readThreadObject()
+	require(x.IsAlive(thread), errInvalidThread)
+	return thread
+}
+
+// readCarrier reads a thread that is alive and has its frames on a real stack.
+func (x *exchange) readCarrier(otherwise errorCode) *rt.Thread {
+	thread := x.readLiveThread()
+	t := x.Carrier(thread)
+	require(t != nil && x.Heap.Get(t.Mounted) == thread, otherwise)
 	return t
 }
 
@@ -86,17 +92,21 @@ func (x *exchange) readLocation() (method *rt.Method, bci int) {
 	return x.readMethod(), int(x.in.long())
 }
 
-func (x *exchange) frameID(t *rt.Thread, depth int) uint64 {
-	return uint64(t.ID)<<48 | uint64(x.StackVersion(t)&0xffffff)<<24 | uint64(depth)
+// onStack makes the handler of a command that starts with a suspended thread.
+func onStack(handle func(*exchange, debugger.Stack)) func(*exchange) {
+	return func(x *exchange) { check(x.WithStack(x.readThreadObject(), func(s debugger.Stack) { handle(x, s) })) }
 }
 
-// readFrame reads a thread and one of its frames.
-func (x *exchange) readFrame() (frame vm.Frame, depth int) {
-	t, id := x.readThread(), x.in.long()
-	frames := must(x.Frames(t))
-	depth = int(id & 0xffffff)
-	require(id == x.frameID(t, depth) && depth < len(frames), errInvalidFrame)
-	return frames[depth], depth
+func frameID(s debugger.Stack, depth int) uint64 {
+	return 1<<62 | uint64(s.Thread.ID&0x3fff)<<48 | uint64(s.Version&0xffffff)<<24 | uint64(depth)
+}
+
+// readDepth reads the ID of one of a stack's frames.
+func (x *exchange) readDepth(s debugger.Stack) int {
+	id := x.in.long()
+	depth := int(id & 0xffffff)
+	require(id == frameID(s, depth) && depth < len(s.Frames), errInvalidFrame)
+	return depth
 }
 
 // Tags that stand for references.

@@ -40,7 +40,14 @@ func allClasses(x *exchange, withGeneric bool) {
 }
 
 func allThreads(x *exchange) {
-	list(&x.out, x.LiveThreads(), func(t *rt.Thread) { x.writeObject(t.Java().Self) })
+	var threads []heap.Ref
+	for _, t := range x.LiveThreads() {
+		threads = append(threads, t.Java().Self)
+	}
+	if x.client.agent.options.listsVirtual {
+		threads = append(threads, x.VirtualThreads()...)
+	}
+	list(&x.out, threads, x.writeObject)
 }
 
 func topLevelThreadGroups(x *exchange) { list(&x.out, []heap.Ref{x.RootGroup()}, x.writeObject) }
@@ -98,7 +105,7 @@ func redefineClasses(x *exchange) {
 			x.reply()
 			return
 		}
-		x.client.agent.notice("hot swap refused: %s", strings.TrimPrefix(err.Error(), "java/lang/"))
+		x.client.agent.notice("hot swap refused: %s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "java/lang/")), " "))
 		x.replyError(refusalCode(err))
 	})
 }

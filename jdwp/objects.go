@@ -158,13 +158,13 @@ func newArray(x *exchange) {
 }
 
 func invokeStatic(x *exchange) {
-	class, t, method := x.readClass(), x.readThread(), x.readMethod()
+	class, t, method := x.readClass(), x.readCarrier(errInvalidThread), x.readMethod()
 	require(method.IsStatic() && method.Name != "<clinit>" && (class == method.Class || class.IsSubtypeOf(method.Class) && !method.Class.IsInterface()), errInvalidMethod)
 	invoke(x, debugger.Call{Thread: t, Method: method})
 }
 
 func newInstance(x *exchange) {
-	class, t, method := x.readClass(), x.readThread(), x.readMethod()
+	class, t, method := x.readClass(), x.readCarrier(errInvalidThread), x.readMethod()
 	require(method.Name == "<init>" && method.Class == class, errInvalidMethod)
 	require(!class.Flags.Has(classfile.Interface), errInvalidClass)
 	invoke(x, debugger.Call{Thread: t, Method: method})
@@ -172,7 +172,7 @@ func newInstance(x *exchange) {
 
 func invokeVirtual(x *exchange) {
 	receiver := x.readObjectID()
-	t, class, method := x.readThread(), x.readClass(), x.readMethod()
+	t, class, method := x.readCarrier(errInvalidThread), x.readClass(), x.readMethod()
 	require(must(x.Objects.Ref(receiver)) != 0, errInvalidObject)
 	require(method.Name[0] != '<' && (class.IsSubtypeOf(method.Class) || method.Class.IsSubtypeOf(class)), errInvalidMethod)
 	invoke(x, debugger.Call{Thread: t, Method: method, Receiver: receiver})

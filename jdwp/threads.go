@@ -39,9 +39,8 @@ func threadStatus(x *exchange) {
 	x.out.int(min(1, x.SuspendCount(thread)))
 }
 
-func frames(x *exchange) {
-	t, first, count := x.readThread(), x.in.int(), x.in.int()
-	all := must(x.Frames(t))
+func frames(x *exchange, s debugger.Stack) {
+	all, first, count := s.Frames, x.in.int(), x.in.int()
 	if count == -1 {
 		count = len(all) - first
 	}
@@ -51,39 +50,36 @@ func frames(x *exchange) {
 	}
 	x.out.int(count)
 	for depth := first; depth < first+count; depth++ {
-		x.out.long(x.frameID(t, depth))
+		x.out.long(frameID(s, depth))
 		x.writeLocation(all[depth].Location)
 	}
 }
 
-func ownedMonitors(x *exchange, withDepth bool) {
-	list(&x.out, must(x.OwnedMonitors(x.readThread())), func(owned debugger.Monitor) {
-		if x.writeTagged(owned.Object); withDepth {
-			x.out.int(owned.Frame)
-		}
+func ownedMonitors(x *exchange, s debugger.Stack) {
+	list(&x.out, s.Monitors(), func(owned debugger.Monitor) { x.writeTagged(owned.Object) })
+}
+
+func ownedMonitorsWithDepth(x *exchange, s debugger.Stack) {
+	list(&x.out, s.Monitors(), func(owned debugger.Monitor) {
+		x.writeTagged(owned.Object)
+		x.out.int(owned.Frame)
 	})
 }
 
-func contendedMonitor(x *exchange) {
+func contendedMonitor(x *exchange, s debugger.Stack) {
 	const firstWithoutWaits = 23
-	t := x.readThread()
-	require(t.Suspensions() > 0, errNotSuspended)
-	if t.State == rt.WaitingOnMonitor && x.JDK.Feature >= firstWithoutWaits {
+	if s.Thread.State == rt.WaitingOnMonitor && x.JDK.Feature >= firstWithoutWaits {
 		x.writeTagged(0)
 		return
 	}
-	x.writeTagged(t.AwaitedMonitor)
+	x.writeTagged(s.Thread.AwaitedMonitor)
 }
 
 func stopThread(x *exchange) {
-	x.Throw(x.readThread(), x.readInstance("java/lang/Throwable", errInvalidObject))
+	x.Throw(x.readCarrier(errOpaqueFrame), x.readInstance("java/lang/Throwable", errInvalidObject))
 }
 
-func interruptThread(x *exchange) {
-	t := x.readThread()
-	t.Java().Set("interrupted", rt.Bool(true))
-	t.Interrupt()
-}
+func interruptThread(x *exchange) { x.Interrupt(x.readLiveThread()) }
 
 func (x *exchange) readGroup() rt.Object {
 	return x.Object(x.readInstance("java/lang/ThreadGroup", errInvalidThreadGroup))
@@ -95,9 +91,8 @@ func groupChildren(x *exchange) {
 	list(&x.out, groups, x.writeObject)
 }
 
-func getSlots(x *exchange) {
-	frame, depth := x.readFrame()
-	count := x.in.count()
+func getSlots(x *exchange, s debugger.Stack) {
+	depth, count := x.readDepth(s), x.in.count()
 	x.out.int(count)
 	for range count {
 		index, tag := x.in.int(), x.in.byte()
@@ -106,16 +101,17 @@ func getSlots(x *exchange) {
 		}
 		require(strings.IndexByte("LZBCSIJFD", tag) >= 0, errInvalidTag)
 		kind := bytecode.KindOf(string(tag))
-		slot, err := debugger.FrameSlot(frame, index, kind)
+		slot, err := debugger.FrameSlot(s.Frames[depth], index, kind)
 		if errors.Is(err, debugger.ErrNoSuchSlot) && x.client.agent.options.operands && depth > 0 {
-			slot, err = x.Argument(frame, depth, index, kind)
+			slot, err = s.Argument(depth, index, kind)
 		}
 		x.writeValue(tag, *must(slot, err))
 	}
 }
 
-func setSlots(x *exchange) {
-	frame, _ := x.readFrame()
+func setSlots(x *exchange, s debugger.Stack) {
+	frame := s.Frames[x.readDepth(s)]
+	require(s.Live, errOpaqueFrame)
 	values := map[*rt.Value]rt.Value{}
 	for range x.in.count() {
 		slot, value, err := x.CheckSlot(frame, x.in.int(), x.readValue())
@@ -127,15 +123,16 @@ func setSlots(x *exchange) {
 	}
 }
 
-func thisObject(x *exchange) {
+func thisObject(x *exchange, s debugger.Stack) {
 	var this heap.Ref
-	if frame, _ := x.readFrame(); !frame.Code.Method.Flags.Has(classfile.Native) {
+	if frame := s.Frames[x.readDepth(s)]; !frame.Code.Method.Flags.Has(classfile.Native) {
 		this = frame.Receiver(x.Machine, frame.FP)
 	}
 	x.writeTagged(this)
 }
 
-func popFrames(x *exchange) {
-	frame, depth := x.readFrame()
-	check(x.PopFrames(frame.Thread, depth+1))
+func popFrames(x *exchange, s debugger.Stack) {
+	depth := x.readDepth(s)
+	require(s.Live, errOpaqueFrame)
+	check(x.PopFrames(s.Thread, depth+1))
 }

@@ -143,7 +143,8 @@ func variableTable(x *exchange, withGeneric bool) {
 	code := method.Member.Code()
 	require(code != nil, errAbsentInformation)
 	variables, present := code.Variables()
-	require(present, errAbsentInformation)
+	// javac leaves out an empty table, so it is the class that has names or lacks them.
+	require(present || slices.ContainsFunc(method.Class.Methods, hasVariableTable), errAbsentInformation)
 	if x.client.agent.options.operands {
 		variables = append(variables, operandVariables(must(x.Prepare(method)))...)
 	}
@@ -157,6 +158,11 @@ func variableTable(x *exchange, withGeneric bool) {
 		x.out.int(v.Length)
 		x.out.int(v.Slot)
 	})
+}
+
+func hasVariableTable(method *rt.Method) bool {
+	code := method.Member.Code()
+	return code != nil && code.Attributes.Get("LocalVariableTable") != nil
 }
 
 func bytecodes(x *exchange) {

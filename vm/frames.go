@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"iter"
+
 	"jdbg/vm/bytecode"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -17,22 +19,29 @@ type Frame struct {
 	limit heap.Addr // where the callee's frame starts
 }
 
-// Frames returns the activations of a thread, innermost first and without the
-// machine's own helper. Compiled ones move to the interpreter, so that changes
-// take effect. Call it from a hook or a posted function.
-func Frames(t *rt.Thread) []Frame {
-	var compiled []bool
-	for a := range t.Activations {
-		compiled = append(compiled, t.Frames[a.Frame].Flags&rt.Compiled != 0)
+// Frames returns the activations of a thread, or of the virtual thread that it
+// carries, innermost first and without the machine's own helper. Compiled ones
+// move to the interpreter, so that changes take effect. Call it from a hook or a posted function.
+func Frames(t *rt.Thread) []Frame { return frames(t, t.MountedActivations) }
+
+// CarrierFrames is Frames for the thread itself, whatever it carries.
+func CarrierFrames(t *rt.Thread) []Frame { return frames(t, t.OwnActivations) }
+
+func frames(t *rt.Thread, wanted iter.Seq[rt.Activation]) []Frame {
+	var frames []Frame
+	for a := range wanted {
+		if !t.Machine.IsHelper(a.Code.Method.Class) {
+			frames = append(frames, Frame{Activation: a, Thread: t, Compiled: t.Frames[a.Frame].Flags&rt.Compiled != 0})
+		}
 	}
 	t.Deoptimize()
-	var frames []Frame
-	limit := ^heap.Addr(0)
+	rest, limit := frames, ^heap.Addr(0)
 	for a := range t.Activations {
-		if !t.Machine.IsHelper(a.Code.Method.Class) {
-			frames = append(frames, Frame{a, t, compiled[0], limit})
+		if len(rest) > 0 && rest[0].FP == a.FP {
+			rest[0].Activation, rest[0].limit = a, limit
+			rest = rest[1:]
 		}
-		limit, compiled = a.FP, compiled[1:]
+		limit = a.FP
 	}
 	return frames
 }

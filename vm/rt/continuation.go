@@ -259,7 +259,26 @@ func (s frozenStack) frame(m *Machine, i int, base heap.Addr) Frame {
 // Thaw finishes Continuation.enterSpecial for a continuation that was frozen.
 func (c *Call) Thaw() error {
 	t, m := c.Thread, c.Machine
-	s, base, first := m.frozenStack(c.Ref(0)), c.fp+heap.Addr(c.Code.FrameSize), len(t.Frames)
+	s := m.frozenStack(c.Ref(0))
+	if err := t.rebuild(s, c.fp+heap.Addr(c.Code.FrameSize)); err != nil {
+		return err
+	}
+	m.setFrozenStack(c.Ref(0), 0)
+	t.Reach(Remounted)
+
+	if t.AwaitedMonitor = s.awaited; s.awaited == 0 {
+		return c.Continue(func(c *Call) error { return c.ReturnInt(int32(NotPinned)) })
+	}
+	m.leaveQueues(t.Virtual(), s.awaited)
+	if top := t.Top(); top.Code.Native != nil && top.Flags&Entering == 0 {
+		return c.Continue(reenterAfterUnmountedWait)
+	}
+	return errBlocked // and so tries again to enter the monitor
+}
+
+// rebuild pushes the frames and locks of a frozen stack, the outermost frame at base.
+func (t *Thread) rebuild(s frozenStack, base heap.Addr) error {
+	m, first := t.Machine, len(t.Frames)
 	for i := range len(s.frames) / 2 {
 		frame := s.frame(m, i, base)
 		if frame.FP+heap.Addr(frame.Code.FrameSize) > t.StackLimit+stackSlack/2 {
@@ -274,16 +293,28 @@ func (c *Call) Thaw() error {
 	for i, owner := range s.locks {
 		t.pushLock(HeldLock{s.locked[i], uint32(base) + uint32(owner)})
 	}
-	m.setFrozenStack(c.Ref(0), 0)
+	return nil
+}
 
-	if t.AwaitedMonitor = s.awaited; s.awaited == 0 {
-		return c.Continue(func(c *Call) error { return c.ReturnInt(int32(NotPinned)) })
+// View lends look a copy of the stack of a virtual thread that has no carrier,
+// as a thread that never runs. Nothing may be collected meanwhile.
+func (m *Machine) View(virtual heap.Ref, look func(*Thread)) {
+	s := m.frozenStack(m.ContinuationOf(virtual))
+	size := heap.Addr(stackSlack)
+	if count := len(s.frames) / 2; count > 0 {
+		top := s.frame(m, count-1, 0)
+		size += top.FP + heap.Addr(top.Code.FrameSize)
 	}
-	m.leaveQueues(t.Virtual(), s.awaited)
-	if top := t.Top(); top.Code.Native != nil && top.Flags&Entering == 0 {
-		return c.Continue(reenterAfterUnmountedWait)
+	start := m.Heap.Stacks.Allocate(int64(size) + int64(len(s.locks))*LockEntrySize)
+	defer m.Heap.Stacks.Free(start)
+	self := m.Heap.NewHandle(virtual)
+	defer m.Heap.Release(self)
+	t := &Thread{
+		Machine: m, Object: self, Mounted: self, AwaitedMonitor: s.awaited,
+		StackStart: start, StackLimit: start + size, lockStart: start + size, lockTop: start + size,
 	}
-	return errBlocked // and so tries again to enter the monitor
+	_ = t.rebuild(s, start) // there is room
+	look(t)
 }
 
 // FrozenActivations yields those of a continuation that is not running, innermost first. Their slots cannot be read.

@@ -68,7 +68,15 @@ const (
 	ThreadStarted
 	ThreadEnding
 	Exiting
+	Remounted // a virtual thread's frames are back on a carrier. It starts and ends like any thread
 )
+
+// Reach reports a milestone.
+func (t *Thread) Reach(milestone Milestone) {
+	if hook := t.Machine.Hooks.Milestone; hook != nil {
+		hook(t, milestone)
+	}
+}
 
 // Hook makes the instruction at l call Hooks.Instruction. Hooks are counted.
 func (m *Machine) Hook(l Location) {

@@ -150,7 +150,8 @@ func (m *Machine) redefine(c *Class, file *classfile.Class) {
 		if at := slices.IndexFunc(known, func(old *Method) bool {
 			return old.Name == member.Name && old.Descriptor == member.Descriptor && old.Flags == member.Flags
 		}); at >= 0 {
-			method, known = known[at], slices.Delete(known, at, at+1)
+			method = known[at]
+			known = slices.Delete(known, at, at+1)
 		} else {
 			m.registerMethod(method)
 		}

@@ -33,7 +33,7 @@ func bindLaunch(table *bind.Table) {
 		"halt":                   halt,
 		"threadConstructed":      func(c *rt.Call) error { c.Thread.Publish(false); return nil },
 		"markEnded":              func(c *rt.Call) error { c.Thread.MarkEnded(); return nil },
-		"milestone":              func(c *rt.Call) error { reach(c, rt.Milestone(c.Int(0))); return nil },
+		"milestone":              func(c *rt.Call) error { c.Thread.Reach(rt.Milestone(c.Int(0))); return nil },
 		"handlerFailed": func(c *rt.Call) error {
 			return complain(c, 2, "\nException: %v thrown from the UncaughtExceptionHandler in thread \"%s\"\n", c.ClassOf(c.Ref(0)), c.Thread.Name())
 		},
@@ -43,16 +43,10 @@ func bindLaunch(table *bind.Table) {
 
 func launchOptions(c *rt.Call) *options.Options { return c.Options.ForRelease(c.JDK.Feature) }
 
-func reach(c *rt.Call, milestone rt.Milestone) {
-	if hook := c.Hooks.Milestone; hook != nil {
-		hook(c.Thread, milestone)
-	}
-}
-
 // halt reports the exit in one run and halts in the next, so that a debugger can stop between the two.
 func halt(c *rt.Call) error {
 	c.Thread.NoteExit(int(c.Int(0)))
-	reach(c, rt.Exiting)
+	c.Thread.Reach(rt.Exiting)
 	return c.Continue(func(c *rt.Call) error {
 		c.Halt(int(c.Int(0)))
 		return nil

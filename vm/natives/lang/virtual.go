@@ -26,9 +26,11 @@ func bindVirtualThreads(table *bind.Table) {
 		},
 	})
 	virtual := bind.Methods{"takeVirtualThreadListToUnblock": func(c *rt.Call) error { return c.ReturnRefOr(c.Thread.TakeUnblocked()) }}
+	virtual["notifyJvmtiStart"] = func(c *rt.Call) error { c.Thread.Reach(rt.ThreadStarted); return nil }
+	virtual["notifyJvmtiEnd"] = func(c *rt.Call) error { c.Thread.Reach(rt.ThreadEnding); return nil }
 	// These tell HotSpot's tool interface and its flight recorder.
 	for _, name := range []string{
-		"registerNatives", "notifyJvmtiStart", "notifyJvmtiEnd", "notifyJvmtiMount", "notifyJvmtiUnmount",
+		"registerNatives", "notifyJvmtiMount", "notifyJvmtiUnmount",
 		"notifyJvmtiHideFrames", "notifyJvmtiDisableSuspend", "postPinnedEvent",
 	} {
 		virtual[name] = bind.Nothing
