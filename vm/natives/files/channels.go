@@ -155,24 +155,23 @@ func (f *files) setDirect(c *rt.Call) error {
 
 // transferTo takes a source, a position, a count and a target from argument first on.
 func (f *files) transferTo(c *rt.Call, first int) error {
-	source, position, count, target := host.FD(c, first), c.Long(first+1), c.Long(first+2), host.FD(c, first+3)
-	n, err := world.Ask(c.World, "sendfile", func() (int, error) {
-		if target <= unix.Stderr || f.KindOf(c, target) == host.Shared {
-			return 0, unix.EINVAL // the library then reads and writes, which cannot block the machine
-		}
-		return f.Attempt(c, target, unix.POLLOUT, func(target int) (int, error) {
-			return unix.Sendfile(target, f.Host(c, source), &position, int(min(count, maxTransfer)))
+	source, start, count, target := host.FD(c, first), c.Long(first+1), int(min(c.Long(first+2), maxTransfer)), host.FD(c, first+3)
+	return f.Send(c, target, 0, func(c *rt.Call, done int) (int, error) {
+		return world.Ask(c.World, "sendfile", func() (int, error) {
+			if target <= unix.Stderr || f.KindOf(c, target) == host.Shared {
+				return 0, unix.EINVAL // the library then reads and writes, which cannot block the machine
+			}
+			return f.Attempt(c, target, unix.POLLOUT, func(target int) (int, error) {
+				position := start + int64(done)
+				return unix.Sendfile(target, f.Host(c, source), &position, count-done)
+			})
 		})
+	}, func(c *rt.Call, err error) error {
+		if err == unix.EINVAL {
+			return c.ReturnLong(host.StatusUnsupportedCase)
+		}
+		return host.IOError(err)
 	})
-	switch err {
-	case host.MustWait:
-		return f.RetryUnlessSignalled(c, target, unix.POLLOUT, func(c *rt.Call) error { return f.transferTo(c, first) })
-	case unix.EAGAIN:
-		return c.ReturnLong(host.StatusUnavailable)
-	case unix.EINVAL:
-		return c.ReturnLong(host.StatusUnsupportedCase)
-	}
-	return returnLong(c, int64(n), err)
 }
 
 func (f *files) transferFrom(c *rt.Call) error {

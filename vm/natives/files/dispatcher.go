@@ -61,11 +61,11 @@ func (f *files) systemCalls() map[string]rt.Native {
 	fd := func(c *rt.Call, i int) int { return f.Host(c, int(c.Int(i))) }
 	number := func(c *rt.Call, i int) int { return int(c.Int(i)) }
 	mode := func(c *rt.Call, i int) uint32 { return uint32(c.Int(i)) }
-	times := func(c *rt.Call, i int) []unix.Timespec {
-		return []unix.Timespec{unix.NsecToTimespec(c.Long(i)), unix.NsecToTimespec(c.Long(i + 1))}
-	}
-	micros := func(c *rt.Call, i int) []unix.Timespec {
-		return []unix.Timespec{microseconds(c.Long(i)), microseconds(c.Long(i + 1))}
+	times := func(c *rt.Call, i int, perSecond int64) []unix.Timespec { // the library deals with the refusal of those before 1970
+		convert := func(n int64) unix.Timespec {
+			return unix.Timespec{Sec: n / perSecond, Nsec: n % perSecond * (1e9 / perSecond)}
+		}
+		return []unix.Timespec{convert(c.Long(i)), convert(c.Long(i + 1))}
 	}
 	return map[string]rt.Native{
 		"access":   func(c *rt.Call) error { return unix.Access(path(c, 0), mode(c, 1)) },
@@ -84,22 +84,18 @@ func (f *files) systemCalls() map[string]rt.Native {
 		"rmdir":    func(c *rt.Call) error { return unix.Rmdir(path(c, 0)) },
 		"rename":   func(c *rt.Call) error { return unix.Rename(path(c, 0), path(c, 1)) },
 		"renameat": func(c *rt.Call) error { return unix.Renameat(number(c, 0), path(c, 1), number(c, 2), path(c, 3)) },
-		"utimes":   func(c *rt.Call) error { return unix.UtimesNanoAt(unix.AT_FDCWD, path(c, 0), micros(c, 1), 0) },
+		"utimes":   func(c *rt.Call) error { return unix.UtimesNanoAt(unix.AT_FDCWD, path(c, 0), times(c, 1, 1e6), 0) },
 		"lutimes": func(c *rt.Call) error {
-			return unix.UtimesNanoAt(unix.AT_FDCWD, path(c, 0), micros(c, 1), unix.AT_SYMLINK_NOFOLLOW)
+			return unix.UtimesNanoAt(unix.AT_FDCWD, path(c, 0), times(c, 1, 1e6), unix.AT_SYMLINK_NOFOLLOW)
 		},
-		"utimensat":    func(c *rt.Call) error { return unix.UtimesNanoAt(number(c, 0), path(c, 1), times(c, 2), number(c, 4)) },
-		"futimes":      func(c *rt.Call) error { return sys.Futimens(fd(c, 0), micros(c, 1)) },
-		"futimens":     func(c *rt.Call) error { return sys.Futimens(fd(c, 0), times(c, 1)) },
+		"utimensat": func(c *rt.Call) error {
+			return unix.UtimesNanoAt(number(c, 0), path(c, 1), times(c, 2, 1e9), number(c, 4))
+		},
+		"futimes":      func(c *rt.Call) error { return sys.Futimens(fd(c, 0), times(c, 1, 1e6)) },
+		"futimens":     func(c *rt.Call) error { return sys.Futimens(fd(c, 0), times(c, 1, 1e9)) },
 		"fsetxattr":    func(c *rt.Call) error { return unix.Fsetxattr(fd(c, 0), path(c, 1), host.Memory(c, 2), 0) },
 		"fremovexattr": func(c *rt.Call) error { return unix.Fremovexattr(fd(c, 0), path(c, 1)) },
 	}
-}
-
-// microseconds converts a time that may be too far off to count in nanoseconds.
-func microseconds(n int64) unix.Timespec {
-	rest := unix.NsecToTimespec(n % 1e6 * 1e3)
-	return unix.Timespec{Sec: n/1e6 + rest.Sec, Nsec: rest.Nsec}
 }
 
 func (f *files) bindDispatcher(t *bind.Table) {

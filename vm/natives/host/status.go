@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -15,7 +16,6 @@ const (
 	StatusEOF             = -1
 	StatusUnavailable     = -2
 	StatusInterrupted     = -3
-	StatusUnsupported     = -4
 	StatusUnsupportedCase = -6
 )
 
@@ -47,7 +47,12 @@ func (d *Descriptors) Native(t Transfer) rt.Native {
 		n, err := t.Attempt(c, fd)
 		switch {
 		case err == MustWait:
-			return d.RetryUnlessSignalled(c, fd, t.Events, native)
+			return d.Wait(c, Forever, func(c *rt.Call, why Wake) error {
+				if why == Signalled {
+					return ReturnCount(c, StatusInterrupted)
+				}
+				return native(c)
+			}, Interest{fd, t.Events})
 		case err == unix.EAGAIN:
 			n = StatusUnavailable
 		case err != nil:
@@ -60,60 +65,92 @@ func (d *Descriptors) Native(t Transfer) rt.Native {
 	return native
 }
 
-// RetryUnlessSignalled is Retry for a native that returns StatusInterrupted when its thread is signalled.
-func (d *Descriptors) RetryUnlessSignalled(c *rt.Call, fd int, events int16, native rt.Native) error {
-	return d.Wait(c, Forever, func(c *rt.Call, why Wake) error {
-		if why == Signalled {
-			return ReturnCount(c, StatusInterrupted)
-		}
-		return native(c)
-	}, Interest{fd, events})
+// Send finishes a native that sends from done on, with the count or a status.
+// Like the system's calls it sends everything in blocking mode, unless it is
+// signalled or fails midway. An attempt that sends nothing says that all is sent.
+func (d *Descriptors) Send(c *rt.Call, fd, done int, attempt func(c *rt.Call, done int) (int, error), fail func(*rt.Call, error) error) error {
+	n, err := attempt(c, done)
+	for ; n > 0; n, err = attempt(c, done) {
+		done += n
+	}
+	switch {
+	case err == MustWait:
+		return d.Wait(c, Forever, func(c *rt.Call, why Wake) error {
+			if why == Signalled {
+				return ReturnCount(c, int64(cmp.Or(done, StatusInterrupted)))
+			}
+			return d.Send(c, fd, done, attempt, fail)
+		}, Interest{fd, unix.POLLOUT})
+	case done > 0 || err == nil:
+		return ReturnCount(c, int64(done))
+	case err == unix.EAGAIN:
+		return ReturnCount(c, StatusUnavailable)
+	}
+	return fail(c, err)
 }
 
 // Dispatcher returns the four natives that every NativeDispatcher has.
 func (d *Descriptors) Dispatcher(throwRead, throwWrite func(error) error) bind.Methods {
+	fail := func(_ *rt.Call, err error) error { return throwWrite(err) }
+	writer := func(source func(c *rt.Call, done int) []byte) rt.Native {
+		attempt := func(c *rt.Call, done int) (int, error) {
+			if data := source(c, done); len(data) > 0 {
+				return d.Write(c, FD(c, 0), data)
+			}
+			return 0, nil
+		}
+		return func(c *rt.Call) error { return d.Send(c, FD(c, 0), 0, attempt, fail) }
+	}
 	return bind.Methods{
 		"read0": d.Native(Transfer{Events: unix.POLLIN, Throw: throwRead,
 			Attempt: func(c *rt.Call, fd int) (int, error) { return d.Read(c, fd, Memory(c, 1)) }}),
-		"write0": d.Native(Transfer{Events: unix.POLLOUT, Throw: throwWrite,
-			Attempt: func(c *rt.Call, fd int) (int, error) { return d.Write(c, fd, Memory(c, 1)) }}),
 		"readv0":  d.Native(Transfer{Events: unix.POLLIN, Throw: throwRead, Attempt: d.scatter}),
-		"writev0": d.Native(Transfer{Events: unix.POLLOUT, Throw: throwWrite, Attempt: d.gather}),
+		"write0":  writer(func(c *rt.Call, done int) []byte { return Memory(c, 1)[done:] }),
+		"writev0": writer(d.gather),
 	}
 }
-
-// vectorLimit bounds the copy that one scattering or gathering transfer makes. Both may be short.
-const vectorLimit = 16 << 20
 
 // vectors views the buffers of the array of struct iovec that arguments 1 and 2 give.
 func vectors(c *rt.Call) (buffers [][]byte, total int) {
 	const size = heap.Addr(unsafe.Sizeof(unix.Iovec{}))
 	for i := range heap.Addr(c.Int(2)) {
 		at := heap.Addr(c.Long(1)) + i*size
-		length := min(int(*c.Heap.U64(at + 8)), vectorLimit-total)
+		length := int(*c.Heap.U64(at + 8))
 		buffers, total = append(buffers, c.Heap.Bytes(*c.Heap.Word(at), length)), total+length
 	}
 	return buffers, total
 }
 
-func (d *Descriptors) scatter(c *rt.Call, fd int) (int, error) {
+// vectorPiece is how much of a scattering or gathering transfer is copied at a time. Any datagram fits.
+const vectorPiece = 256 << 10
+
+// scatter goes on for as long as it fills its pieces, as a read of a file must.
+func (d *Descriptors) scatter(c *rt.Call, fd int) (done int, err error) {
 	buffers, total := vectors(c)
-	data := d.joined(total)
-	n, err := d.Read(c, fd, data)
-	data = data[:n]
-	for _, buffer := range buffers {
-		data = data[copy(buffer, data):]
+	for n := vectorPiece; n == vectorPiece && done < total; done += n {
+		data := d.joined(min(total-done, vectorPiece))
+		if n, err = d.Read(c, fd, data); err != nil && done == 0 {
+			return 0, err
+		}
+		for data = data[:n]; len(data) > 0; {
+			copied := copy(buffers[0], data)
+			if data, buffers[0] = data[copied:], buffers[0][copied:]; len(buffers[0]) == 0 {
+				buffers = buffers[1:]
+			}
+		}
 	}
-	return n, err
+	return done, nil
 }
 
-func (d *Descriptors) gather(c *rt.Call, fd int) (int, error) {
+// gather returns the piece that starts at done.
+func (d *Descriptors) gather(c *rt.Call, done int) []byte {
 	buffers, total := vectors(c)
-	data := d.joined(total)[:0]
+	data, filled := d.joined(min(total-done, vectorPiece)), 0
 	for _, buffer := range buffers {
-		data = append(data, buffer...)
+		skipped := min(done, len(buffer))
+		done, filled = done-skipped, filled+copy(data[filled:], buffer[skipped:])
 	}
-	return d.Write(c, fd, data)
+	return data
 }
 
 func (d *Descriptors) joined(size int) []byte {

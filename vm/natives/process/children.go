@@ -2,6 +2,7 @@ package process
 
 import (
 	"cmp"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -83,6 +84,8 @@ func spawnError(c *rt.Call, err error) error {
 
 // spawn is execvp: it searches our own PATH, and gives a file of no known format to the shell.
 func spawn(argv []string, attributes *syscall.ProcAttr) (int32, error) {
+	// Descriptors that we inherited are not for the child. Kernels before 5.11 pass them on.
+	_ = unix.CloseRange(uint(unix.Stderr+1), math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
 	start := func(path string) (int32, error) {
 		pid, err := syscall.ForkExec(path, argv, attributes)
 		if err == unix.ENOEXEC {
