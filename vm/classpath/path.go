@@ -37,6 +37,13 @@ func NewPath(entries []string) *Path {
 	return p
 }
 
+// Append adds an entry at the end.
+func (p *Path) Append(name string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.entries = append(p.entries, pathEntry{name: filepath.Clean(name)})
+}
+
 // ExpandWildcards replaces each entry of the form dir/* by the jars in dir, in
 // name order. As with java, one that matches no jar stays as it is.
 func ExpandWildcards(entries []string) []string {

@@ -161,10 +161,7 @@ func isYoung(r Ref) bool { return r-Ref(edenStart>>RefShift) < Ref((oldStart-ede
 func (h *Heap) eden() region { return region{"eden", edenStart, *h.Word(EdenTop), *h.Word(EdenLimit)} }
 
 // Used is the size of all objects, dead or alive.
-func (h *Heap) Used() int64 {
-	eden := h.eden()
-	return eden.used() + h.from.used() + h.old.used()
-}
+func (h *Heap) Used() int64 { return h.Occupancy().Total() }
 
 // Committed is the memory that the heap expects to fill before it grows.
 func (h *Heap) Committed() int64 {

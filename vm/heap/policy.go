@@ -7,14 +7,40 @@ type Stats struct {
 	Young, Full         int64
 	YoungTime, FullTime time.Duration
 	Allocated           int64 // bytes, not counting those now in eden
+	LastYoung, LastFull Collection
+	Peak                Occupancy // as collections have found it
 }
 
 // Collection describes one finished collection.
 type Collection struct {
-	Full          bool
-	Before, After int64
-	Took          time.Duration
+	Full, Requested bool
+	Number          int64 // among those of its kind
+	Before, After   Occupancy
+	Start           time.Time
+	Took            time.Duration
 }
+
+// Occupancy is the bytes of objects in each space.
+type Occupancy [3]int64
+
+// The spaces of an Occupancy.
+const (
+	Eden = iota
+	Survivors
+	Old
+)
+
+// Total adds up the spaces.
+func (o Occupancy) Total() int64 { return o[Eden] + o[Survivors] + o[Old] }
+
+// Occupancy measures all objects, dead or alive.
+func (h *Heap) Occupancy() Occupancy {
+	eden := h.eden()
+	return Occupancy{eden.used(), h.from.used(), h.old.used()}
+}
+
+// Allocated counts the bytes of all objects that there have been.
+func (h *Heap) Allocated() int64 { return h.Stats.Allocated + h.Occupancy()[Eden] }
 
 // MakeRoom collects as needed so that size more bytes fit within the heap's
 // limit, and reports whether they do. Every Ref that Go holds is stale afterwards.
@@ -37,13 +63,13 @@ func (h *Heap) MakeRoom(size Addr) bool {
 			return true
 		}
 	}
-	h.collect(false, func() { h.collectYoung(false) })
+	h.collect(Collection{}, func() { h.collectYoung(false) })
 	if !fits() || oldIsDue() {
-		h.Collect()
+		h.collect(Collection{Full: true}, func() { h.collectFull(false) })
 		h.nextFull += int64(size)
 	}
 	if !fits() {
-		h.collect(true, func() { h.collectFull(true) })
+		h.collect(Collection{Full: true}, func() { h.collectFull(true) })
 	}
 	if h.isLarge(size) {
 		h.limitEden(int64(size))
@@ -52,26 +78,34 @@ func (h *Heap) MakeRoom(size Addr) bool {
 }
 
 // Collect collects the whole heap. Every Ref that Go holds is stale afterwards.
-func (h *Heap) Collect() { h.collect(true, func() { h.collectFull(false) }) }
+func (h *Heap) Collect() {
+	h.collect(Collection{Full: true, Requested: true}, func() { h.collectFull(false) })
+}
 
 func (h *Heap) stressWantsFull() bool { return h.config.CollectEvery != 0 && h.Stats.Young%64 == 0 }
 
-func (h *Heap) collect(full bool, run func()) {
-	eden := h.eden()
-	h.Stats.Allocated += eden.used()
-	start, before := time.Now(), h.Used()
+func (h *Heap) collect(c Collection, run func()) {
+	c.Start, c.Before = time.Now(), h.Occupancy()
+	h.Stats.Allocated += c.Before[Eden]
 	run()
-	took := time.Since(start)
-	if full {
+	c.Took, c.After = time.Since(c.Start), h.Occupancy()
+	for space, peak := range h.Stats.Peak {
+		h.Stats.Peak[space] = max(peak, c.Before[space])
+	}
+	if c.Full {
 		h.Stats.Full++
-		h.Stats.FullTime += took
+		h.Stats.FullTime += c.Took
+		c.Number = h.Stats.Full
+		h.Stats.LastFull = c
 		h.nextFull = max(firstFull, h.config.InitialSize, h.old.used()*2)
 	} else {
 		h.Stats.Young++
-		h.Stats.YoungTime += took
+		h.Stats.YoungTime += c.Took
+		c.Number = h.Stats.Young
+		h.Stats.LastYoung = c
 	}
 	h.resetEden()
-	h.config.Collected(Collection{full, before, h.Used(), took})
+	h.config.Collected(c)
 }
 
 // adaptEden keeps eden small enough for the processor's cache while little

@@ -9,7 +9,9 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/files"
 	"jdbg/vm/natives/host"
+	"jdbg/vm/natives/instrument"
 	"jdbg/vm/natives/lang"
+	"jdbg/vm/natives/management"
 	"jdbg/vm/natives/network"
 	"jdbg/vm/natives/process"
 	"jdbg/vm/natives/strictmath"
@@ -18,7 +20,10 @@ import (
 )
 
 // Library is the natives of one machine.
-type Library struct{ bind.Table }
+type Library struct {
+	bind.Table
+	agents *instrument.Agents
+}
 
 // NewLibrary binds every native.
 func NewLibrary() *Library {
@@ -30,6 +35,8 @@ func NewLibrary() *Library {
 	network.Bind(&l.Table, descriptors)
 	process.Bind(&l.Table, descriptors)
 	zip.Bind(&l.Table)
+	management.Bind(&l.Table)
+	l.agents = instrument.Bind(&l.Table)
 	strictmath.Bind(&l.Table)
 	return l
 }
@@ -39,7 +46,7 @@ func (l *Library) Bind(method *rt.Method) rt.Native {
 	if !method.Class.Loader.IsJDK() {
 		return nil
 	}
-	return l.Find(method.Class.Name, method.Member)
+	return l.Find(method.Class.Name, l.agents.Unwrap(method.Member))
 }
 
 // StartMain makes the main thread, which boots the class library and then launches the program.

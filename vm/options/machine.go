@@ -158,8 +158,8 @@ func (m *machine) optionWithValue(option string) *Error {
 		m.log(value)
 	case "-Xloggc": // It names a file for HotSpot's collector log.
 	case "-javaagent":
-		jar, options, _ := strings.Cut(value, "=")
-		m.Agents = append(m.Agents, Agent{jar, options})
+		jar, options, hasOptions := strings.Cut(value, "=")
+		m.Agents = append(m.Agents, Agent{jar, options, hasOptions})
 		m.addNumbered(numberedProperties["--add-modules"], "java.instrument")
 	case "-Xrunjdwp":
 		return m.nativeAgent("jdwp", value)

@@ -107,7 +107,10 @@ type Assertion struct {
 }
 
 // Agent is one -javaagent.
-type Agent struct{ Jar, Options string }
+type Agent struct {
+	Jar, Options string
+	HasOptions   bool // else the agent is given null
+}
 
 // Error is a refused command line. `java` prints Message and a line break, and exits with status 1.
 type Error struct {

@@ -69,7 +69,7 @@ func TestSettings(t *testing.T) {
 		"-server -XX:+UseG1GC -XX:MaxGCPauseMillis=5 -Xshare:off":   {},
 		"-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints":    {},
 		"-Xodd -XX:+Odd -XX:+IgnoreUnrecognizedVMOptions":           {},
-		"-Xbootclasspath/a:x:y -javaagent:a.jar=k=v":                {BootAppend: []string{"x", "y"}, Agents: []Agent{{"a.jar", "k=v"}}},
+		"-Xbootclasspath/a:x:y -javaagent:a.jar=k=v":                {BootAppend: []string{"x", "y"}, Agents: []Agent{{"a.jar", "k=v", true}}},
 		"-Xdebug -Xnoagent -Xrunjdwp:server=y,address=localhost:50": {JDWP: "server=y,address=localhost:50"},
 		"-agentlib:jdwp=transport=dt_socket":                        {JDWP: "transport=dt_socket"},
 	} {

@@ -28,9 +28,11 @@ const (
 type Class struct {
 	ID int32
 	// Name is internal: java/lang/String, [I, int. A hidden class has a suffix: App$$Lambda$1+0x….
-	Name   string
-	Flags  classfile.Flags
-	File   *classfile.Class // nil for arrays and primitives
+	Name  string
+	Flags classfile.Flags
+	File  *classfile.Class // nil for arrays and primitives
+	// Bytes is the class file that a retransformation starts from.
+	Bytes  []byte
 	Pool   *Pool
 	Loader *Loader
 	Module *Module

@@ -11,6 +11,7 @@ type Definition struct {
 	Loader *Loader
 	Name   string // the expected internal name, or empty
 	Data   []byte // kept, so never a view of a Java array
+	Base   []byte // what a retransformation starts from, if not Data
 	Source string
 	// A hidden class is unknown to its loader. It joins NestHost's nest, if that is set.
 	Hidden   bool
@@ -26,7 +27,10 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		return nil, Throw(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
-	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Loader: d.Loader, Hidden: d.Hidden, nestHost: d.NestHost}
+	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Bytes: d.Data, Loader: d.Loader, Hidden: d.Hidden, nestHost: d.NestHost}
+	if d.Base != nil {
+		c.Bytes = d.Base
+	}
 	m.register(c)
 	if d.Hidden {
 		if d.Name != "" {
@@ -34,12 +38,7 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 		}
 		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, 0x800000000+int64(c.ID)<<10)
 	}
-	c.Module = d.Loader.Unnamed
-	if pkg := d.Loader.Packages[c.Package()]; pkg != nil {
-		c.Module = pkg.Module
-	} else if d.Loader == m.Boot && m.isInJavaBase(c.Package()) {
-		c.Module = m.javaBase()
-	}
+	c.Module = m.ModuleOfName(d.Loader, c.Name)
 	c.History.Source = d.Source
 	return c, nil
 }
@@ -124,6 +123,7 @@ func (m *Machine) Complete(c *Class) error {
 		c.Finalizable = code == nil || len(code.Bytes) > 1
 	}
 	c.State = Loaded
+	m.Metaspace.add(c)
 	if !c.Hidden {
 		c.Loader.Classes[c.Name] = c
 	}

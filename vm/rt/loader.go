@@ -140,7 +140,7 @@ func (t *Thread) LoadClass(l *Loader, name string, why Cause) (*Class, error) {
 	}
 	why = t.stamp(why)
 	if l == m.Boot {
-		if _, err := m.loadBoot(element, why); errors.Is(err, fs.ErrNotExist) {
+		if _, err := t.loadBoot(element, why); errors.Is(err, fs.ErrNotExist) {
 			return nil, WithEvidence(&Missing{Name: element, Why: why, Asked: []*Loader{l}}, notFound(name, why))
 		} else if err != nil {
 			return nil, err
@@ -204,7 +204,7 @@ func (m *Machine) BootClass(name string) *Class {
 
 // FindBootClass loads a class with the boot loader, and returns nil if it has none.
 func (t *Thread) FindBootClass(name string) (*Class, error) {
-	c, err := t.Machine.loadBoot(name, t.causeOfDefining(name))
+	c, err := t.loadBoot(name, t.causeOfDefining(name))
 	if t.NoteSearch(t.Machine.Boot, name, err == nil); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -223,7 +223,11 @@ func (m *Machine) loadBoot(name string, why Cause) (*Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := m.parse(Definition{Loader: m.Boot, Name: name, Data: data, Source: source})
+	d := Definition{Loader: m.Boot, Name: name, Data: data, Source: source}
+	if transformed, ok := m.transformedBoot[name]; ok {
+		d.Data, d.Base = transformed.Final, transformed.Base
+	}
+	c, err := m.parse(d)
 	if err != nil {
 		return nil, err
 	}

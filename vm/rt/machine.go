@@ -44,9 +44,11 @@ type Machine struct {
 	Options *options.Options
 	JDK     classpath.JDK
 	Release release.Traits
-	Known   Known
-	Hooks   Hooks
-	Journal Journal
+	// Processors is how many the program is told that it has.
+	Processors int
+	Known      Known
+	Hooks      Hooks
+	Journal    Journal
 	// Compiler is nil when the machine only interprets.
 	Compiler Compiler
 	// Log receives the machine's own reports, such as -Xlog's.
@@ -68,6 +70,8 @@ type Machine struct {
 
 	scheduler
 	unmounted
+	accounts
+	transformation
 	config      Config
 	bootPath    *classpath.Path
 	patches     map[string]*classpath.Path // by module
@@ -92,7 +96,8 @@ type Known struct {
 }
 
 const (
-	defaultStackSize  = 1 << 20
+	// DefaultStackSize is that of a thread when -Xss is not given.
+	DefaultStackSize  = 1 << 20
 	defaultRAMPercent = 25
 	leastDefaultHeap  = 8 << 20
 )
@@ -112,6 +117,7 @@ func New(config Config) (*Machine, error) {
 	}
 	m.World = world.New(config.World, m.Ticks)
 	m.scheduler.init(config.Options.Seed)
+	m.Processors = cmp.Or(m.Options.Processors, world.Get(m.World, "processors", sys.UsableProcessors))
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {
 		share := float64(world.Get(m.World, "memory", sys.UsableMemory)) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
@@ -222,7 +228,10 @@ func (m *Machine) collected(c heap.Collection) {
 			kind = "Full"
 		}
 		m.logf("gc", "GC(%d) Pause %s %dM->%dM(%dM) %.3fms", m.Heap.Stats.Young+m.Heap.Stats.Full-1,
-			kind, c.Before>>20, c.After>>20, m.Heap.Committed()>>20, c.Took.Seconds()*1000)
+			kind, c.Before.Total()>>20, c.After.Total()>>20, m.Heap.Committed()>>20, c.Took.Seconds()*1000)
+	}
+	for _, watch := range m.collectionWatchers {
+		watch(c)
 	}
 	if m.Heap.Get(m.Heap.References.Pending) != 0 {
 		m.WakeAll(&m.ReferenceWaiters)

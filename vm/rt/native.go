@@ -139,6 +139,11 @@ func (c *Call) BecomeHelper(name string, args ...Value) error {
 	return c.Become(c.Helper(name), args...)
 }
 
+// StartService is the error that finishes the native by starting a daemon thread, which calls a method of the helper for ever.
+func (c *Call) StartService(threadName, helperMethod string) error {
+	return c.BecomeHelper("startService", Ref(c.NewString(threadName)), Int(c.Helper(helperMethod).ID))
+}
+
 // Construct is the error that finishes the native by returning a new object of a class library class.
 func (c *Call) Construct(class, descriptor string, args ...Value) error {
 	return c.BecomeHelper("construct", c.ConstructorCall(c.BootClass(class), descriptor, args...)...)

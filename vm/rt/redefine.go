@@ -19,6 +19,7 @@ import (
 type Redefinition struct {
 	Class *Class
 	Data  []byte // kept, so never a view of a Java array
+	Base  []byte // what a retransformation starts from, if not Data
 }
 
 // The messages of the UnsupportedOperationExceptions with which Redefine refuses a change.
@@ -52,6 +53,9 @@ func (t *Thread) Redefine(redefinitions []Redefinition) error {
 		}
 	}
 	for i, r := range redefinitions {
+		if r.Class.Bytes = r.Base; r.Base == nil {
+			r.Class.Bytes = r.Data
+		}
 		t.Machine.redefine(r.Class, files[i])
 	}
 	return nil

@@ -151,6 +151,7 @@ func (m *Machine) Schedule() *Thread {
 			m.dispatch(i)
 		} else if !m.halted {
 			m.deliver(m.World.Wait())
+			m.charge(nil)
 		}
 	}
 }
@@ -159,6 +160,7 @@ func (m *Machine) Schedule() *Thread {
 func (m *Machine) vacate() {
 	if t := m.current; t != nil {
 		t.lockTop = *m.Heap.Word(RegisterLockTop)
+		m.charge(t)
 		if m.current = nil; t.State == Runnable {
 			m.ready = append(m.ready, t)
 		}

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"slices"
+	"time"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/world"
@@ -70,6 +71,10 @@ type Thread struct {
 	call        Call
 	hostCalls   []func(result Value, thrown heap.Ref)
 
+	usage       Usage
+	accounted   int32 // the kind of waiting that usage last saw
+	accountedAt time.Duration
+
 	wanted        map[string]Cause // why loadClass was called, until the class arrives
 	defining      []*Class
 	bootstrapping []constantKey
@@ -94,7 +99,7 @@ const (
 
 // NewThread makes a runnable thread, with no frames, for a java.lang.Thread. A stackSize of 0 means the default.
 func (m *Machine) NewThread(object heap.Ref, stackSize int64) (*Thread, error) {
-	for _, fallback := range []int64{m.Options.StackSize, defaultStackSize} {
+	for _, fallback := range []int64{m.Options.StackSize, DefaultStackSize} {
 		if stackSize <= 0 {
 			stackSize = fallback
 		}
@@ -117,6 +122,7 @@ func (m *Machine) NewThread(object heap.Ref, stackSize int64) (*Thread, error) {
 	}
 	m.Threads = append(m.Threads, t)
 	m.threadsByID[t.ID] = t
+	m.PeakThreads = max(m.PeakThreads, len(m.Threads))
 	m.Object(object).Set("eetop", Long(t.ID))
 	t.Publish(false)
 	m.ready = append(m.ready, t)
@@ -195,6 +201,7 @@ func (t *Thread) Publish(timed bool) {
 	if t.standsIn || t.Aside {
 		return
 	}
+	t.account()
 	if fields := t.Machine.ThreadFields(t.Java().Self); fields.Self != 0 {
 		fields.SetInt("threadStatus", t.State.status(timed))
 	}

@@ -1,7 +1,9 @@
 package sys
 
 import (
+	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -20,6 +22,22 @@ func UsableMemory() int64 {
 		}
 	}
 	return usable
+}
+
+// UsableProcessors counts the processors that the process may run on, or those that the container has time for if that is less.
+func UsableProcessors() int {
+	for _, files := range [][]string{{"/cpu.max"}, {"/cpu/cpu.cfs_quota_us", "/cpu/cpu.cfs_period_us"}} { // cgroups version 2, and 1
+		var text []byte
+		for _, file := range files {
+			part, _ := os.ReadFile(cgroupRoot + file)
+			text = append(text, part...)
+		}
+		var quota, period int
+		if _, err := fmt.Sscan(string(text), &quota, &period); err == nil && quota > 0 && period > 0 {
+			return min(runtime.NumCPU(), (quota+period-1)/period)
+		}
+	}
+	return runtime.NumCPU()
 }
 
 // InContainer reports whether the process's cgroups are read-only to it, or limit its memory.

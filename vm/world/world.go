@@ -156,6 +156,9 @@ func (w *World) Now() int64 {
 // Elapsed is the monotonic clock. It stands still while the world is paused.
 func (w *World) Elapsed() time.Duration { return Get(w, "elapsed", w.elapsed) }
 
+// Stopwatch reads the monotonic clock without logging it, for figures that Java sees only through Get.
+func (w *World) Stopwatch() time.Duration { return w.elapsed() }
+
 func (w *World) elapsed() time.Duration {
 	if !w.pausedAt.IsZero() {
 		return w.pausedAt.Sub(w.epoch)

@@ -8,14 +8,16 @@ import (
 
 // bindHelper binds the steps of the helper's loading, linking and initialising sequences.
 func bindHelper(table *bind.Table) {
-	table.Natives(helperClass, bind.Methods{
+	table.Natives(HelperClass, bind.Methods{
 		"initiated": initiated,
 		"resolveClass": func(c *rt.Call) error {
 			_, err := c.Thread.ResolveClass(c.Pools[c.Int(0)], int(c.Int(1)))
 			return err
 		},
-		"complete":      completeDefinition,
-		"endDefinition": func(c *rt.Call) error { c.Thread.EndDefinition(); return nil },
+		"defineTransformed": defineTransformed,
+		"protectionDomain":  protectionDomain,
+		"complete":          completeDefinition,
+		"endDefinition":     func(c *rt.Call) error { c.Thread.EndDefinition(); return nil },
 
 		"ensureLinked":         func(c *rt.Call) error { return c.Thread.Link(c.Class(0)) },
 		"ensureInitialized":    func(c *rt.Call) error { return c.Thread.Initialize(c.Class(0)) },

@@ -11,11 +11,12 @@ import (
 	"jdbg/vm/world"
 )
 
-const helperClass = "java/lang/VMHelper"
+// HelperClass is the class whose natives are the steps of the machine's own sequences.
+const HelperClass = "java/lang/VMHelper"
 
 // bindLaunch binds the helper's natives for booting, launching and exiting.
 func bindLaunch(table *bind.Table) {
-	table.Natives(helperClass, bind.Methods{
+	table.Natives(HelperClass, bind.Methods{
 		"groupsFindTheirThreads": func(c *rt.Call) error { return c.ReturnBool(c.Release.GroupsFindTheirThreads) },
 		"linksWithoutPoolIndex":  func(c *rt.Call) error { return c.ReturnBool(c.Release.LinksWithoutPoolIndex) },
 		"isDryRun":               func(c *rt.Call) error { return c.ReturnBool(c.Options.DryRun) },
@@ -23,6 +24,7 @@ func bindLaunch(table *bind.Table) {
 		"bootClass":              func(c *rt.Call) error { return c.ReturnClass(c.BootClass(c.Text(0))) },
 		"setUnsafeConstants":     setUnsafeConstants,
 		"bootFailed":             bootFailed,
+		"agentFailed":            agentFailed,
 		"questionCount":          func(c *rt.Call) error { return c.ReturnInt(int32(len(questions(c)))) },
 		"answerQuestion":         answerQuestion,
 		"launchMode":             launchMode,
@@ -81,6 +83,12 @@ func bootFailed(c *rt.Call) error {
 	}
 	c.Halt(1)
 	return complain(c, 1, "%s\n", report)
+}
+
+func agentFailed(c *rt.Call) error {
+	c.Halt(1)
+	_ = complain(c, 2, "%s\n", c.Text(0))
+	return complain(c, 1, "Error occurred during initialization of VM\nagent library failed to init: instrument\n")
 }
 
 func setUnsafeConstants(c *rt.Call) error {

@@ -87,8 +87,31 @@ func define(c *rt.Call, data []byte, d definition) error {
 	if d.source == "" {
 		d.source = "__JVM_DefineClass__"
 	}
+	if !d.hidden && c.Thread.Transforms() {
+		return c.BecomeHelper("transformAndDefine", c.Arg(d.loader), c.Arg(d.name), rt.Ref(c.NewBytes(data)), c.Arg(d.domain),
+			rt.Ref(c.NewString(d.source)), rt.Ref(d.classData), rt.Int(d.then))
+	}
+	return beginDefinition(c, rt.Transformed{Final: bytes.Clone(data)}, d)
+}
+
+// defineTransformed takes the arguments of the helper's transformAndDefine, with the transformers' outcome for the class file.
+func defineTransformed(c *rt.Call) error {
+	return beginDefinition(c, TransformedOf(c, c.Ref(2)), definition{loader: 0, name: 1, domain: 3, source: c.Text(4), classData: c.Ref(5), then: c.Int(6)})
+}
+
+// TransformedOf copies what the helper's transform returns.
+func TransformedOf(c *rt.Call, outcome heap.Ref) rt.Transformed {
+	base, final := c.Refs(outcome)[0], c.Refs(outcome)[1]
+	transformed := rt.Transformed{Final: bytes.Clone(heap.Elements[byte](c.Heap, final))}
+	if base != final {
+		transformed.Base = bytes.Clone(heap.Elements[byte](c.Heap, base))
+	}
+	return transformed
+}
+
+func beginDefinition(c *rt.Call, file rt.Transformed, d definition) error {
 	class, err := c.Thread.BeginDefinition(rt.Definition{
-		Loader: c.LoaderOf(c.Ref(d.loader)), Name: internalName(c, d.name), Data: bytes.Clone(data),
+		Loader: c.LoaderOf(c.Ref(d.loader)), Name: internalName(c, d.name), Data: file.Final, Base: file.Base,
 		Source: d.source, Hidden: d.hidden, NestHost: d.nestHost,
 	})
 	if err != nil {

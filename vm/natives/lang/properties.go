@@ -43,6 +43,9 @@ func vmProperties(c *rt.Call) error {
 		"java.library.path", libraryPath,
 		"java.class.path", "",
 	}
+	if c.Compiler != nil {
+		pairs = append(pairs, "sun.management.compiler", "jdbg tiered compilers")
+	}
 	if len(c.Options.BootAppend) > 0 {
 		pairs = append(pairs, "jdk.boot.class.path.append", strings.Join(c.Options.BootAppend, ":"))
 	}

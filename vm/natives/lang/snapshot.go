@@ -64,11 +64,12 @@ func carrierOf(m *rt.Machine, virtual heap.Ref) *rt.Thread {
 	return nil
 }
 
-const elementClass = "java/lang/StackTraceElement"
+// ElementClass must be initialised before StackTrace is called.
+const ElementClass = "java/lang/StackTraceElement"
 
 // StackTrace makes a StackTraceElement[].
 func StackTrace(c *rt.Call, frames []rt.Location) heap.Ref {
-	class := c.BootClass(elementClass)
+	class := c.BootClass(ElementClass)
 	elements := c.NewArray(class, len(frames))
 	for i, at := range frames {
 		element := c.New(class)
@@ -87,7 +88,7 @@ func stackTraceOf(c *rt.Call, thread heap.Ref) heap.Ref {
 }
 
 func dumpThreads(c *rt.Call) error {
-	traces := c.NewArray(c.ArrayOf(c.BootClass(elementClass)), c.Heap.Length(c.Ref(0)))
+	traces := c.NewArray(c.ArrayOf(c.BootClass(ElementClass)), c.Heap.Length(c.Ref(0)))
 	for i, thread := range c.Refs(c.Ref(0)) {
 		c.Heap.SetElement(traces, i, stackTraceOf(c, thread))
 	}

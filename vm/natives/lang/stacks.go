@@ -21,10 +21,10 @@ func bindStacks(table *bind.Table) {
 		"initStackTraceElements([LStackTraceElement;LObject;I)V": func(c *rt.Call) error { return describeBacktrace(c, c.Ref(1)) },
 	})
 	table.Natives("java/lang/Thread", bind.Methods{
-		"dumpThreads":    Initializing(dumpThreads, elementClass),
-		"getStackTrace0": Initializing(func(c *rt.Call) error { return c.ReturnRef(stackTraceOf(c, c.Ref(0))) }, elementClass),
+		"dumpThreads":    Initializing(dumpThreads, ElementClass),
+		"getStackTrace0": Initializing(func(c *rt.Call) error { return c.ReturnRef(stackTraceOf(c, c.Ref(0))) }, ElementClass),
 	})
-	table.Natives(snapshotClass, bind.Methods{"create": Initializing(createSnapshot, elementClass, snapshotLockClass)})
+	table.Natives(snapshotClass, bind.Methods{"create": Initializing(createSnapshot, ElementClass, snapshotLockClass)})
 	table.Natives("jdk/internal/misc/ScopedMemoryAccess", bind.Methods{"closeScope0": closeScope})
 	table.Natives("jdk/internal/reflect/Reflection", bind.Methods{"getCallerClass": callerClass})
 	table.Natives("java/lang/SecurityManager", bind.Methods{"getClassContext": func(c *rt.Call) error {

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"os"
-	"runtime"
 	"time"
 
 	"jdbg/vm/heap"
@@ -56,6 +55,9 @@ func nanoTimeAdjustment(c *rt.Call) error {
 	return c.ReturnLong(seconds*int64(time.Second) + now%int64(time.Second))
 }
 
+// AvailableProcessors is Runtime.availableProcessors.
+func AvailableProcessors(c *rt.Call) error { return c.ReturnInt(int32(c.Processors)) }
+
 func bindRuntime(table *bind.Table) {
 	figure := func(read func(*heap.Heap) int64) rt.Native {
 		return func(c *rt.Call) error {
@@ -63,15 +65,10 @@ func bindRuntime(table *bind.Table) {
 		}
 	}
 	table.Natives("java/lang/Runtime", bind.Methods{
-		"availableProcessors": func(c *rt.Call) error {
-			if c.Options.Processors > 0 {
-				return c.ReturnInt(int32(c.Options.Processors))
-			}
-			return c.ReturnInt(int32(world.Get(c.World, "processors", runtime.NumCPU)))
-		},
-		"freeMemory":  figure(func(h *heap.Heap) int64 { return h.Committed() - h.Used() }),
-		"totalMemory": figure((*heap.Heap).Committed),
-		"maxMemory":   figure((*heap.Heap).Max),
+		"availableProcessors": AvailableProcessors,
+		"freeMemory":          figure(func(h *heap.Heap) int64 { return h.Committed() - h.Used() }),
+		"totalMemory":         figure((*heap.Heap).Committed),
+		"maxMemory":           figure((*heap.Heap).Max),
 		"gc": func(c *rt.Call) error {
 			c.Heap.Collect()
 			c.Yield() // to the reference handler

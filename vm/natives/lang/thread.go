@@ -3,7 +3,6 @@ package lang
 import (
 	"time"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 )
@@ -27,6 +26,7 @@ func bindThread(table *bind.Table) {
 		"setNativeName":       bind.Nothing,
 		"clearInterruptEvent": bind.Nothing,
 	})
+	table.Natives(HelperClass, bind.Methods{"startServiceThread": startService})
 	table.Intrinsics("java/lang/Thread", bind.Methods{"onSpinWait": yield})
 	table.Natives("jdk/internal/misc/Unsafe", bind.Methods{"park": park, "unpark": onLiveThread(1, (*rt.Thread).Unpark)})
 }
@@ -52,15 +52,17 @@ func startThread(c *rt.Call) error {
 	return err
 }
 
-func liveThreads(c *rt.Call) error {
-	var threads []heap.Ref
-	for _, t := range c.Threads {
-		if thread := t.Java(); thread.Get("eetop") != 0 && thread.Ref("name") != 0 {
-			threads = append(threads, thread.Self)
-		}
+// startService starts a thread of the machine's own, which calls a method of the helper for ever.
+func startService(c *rt.Call) error {
+	t, err := c.NewThread(c.Ref(0), 0)
+	if err == nil {
+		t.Daemon = true
+		t.Run("runService", c.Arg(1))
 	}
-	return c.ReturnRef(c.NewArrayOf(c.Known.Thread, threads))
+	return err
 }
+
+func liveThreads(c *rt.Call) error { return c.ReturnRef(c.ThreadObjects(c.LiveThreads())) }
 
 func yield(c *rt.Call) error {
 	c.Yield()

@@ -42,10 +42,9 @@ func threadDump(m *rt.Machine) string {
 }
 
 func (d *dump) heading(t *rt.Thread) {
-	const withTimeout = 0x20 // a bit of threadStatus
 	fields := d.ThreadFields(t.Java().Self)
 	waiting, daemon := "WAITING", ""
-	if fields.Int("threadStatus")&withTimeout != 0 {
+	if t.Status()&rt.StatusWithTimeout != 0 {
 		waiting = "TIMED_WAITING"
 	}
 	if t.Daemon {

@@ -51,13 +51,8 @@ func bindSignals(t *bind.Table) {
 	})
 	t.Natives("java/lang/VMHelper", bind.Methods{
 		"startSignalDispatcher": func(c *rt.Call) error {
-			dispatcher, err := c.NewThread(c.Ref(0), 0)
-			if err != nil {
-				return err
-			}
-			dispatcher.Daemon = true
-			dispatcher.Run("runSignalDispatcher")
-			return world.Do(c.World, "sigaction", func() error { s.subscribe(c.World, unix.SIGQUIT, javaHandler); return nil })
+			_ = world.Do(c.World, "sigaction", func() error { s.subscribe(c.World, unix.SIGQUIT, javaHandler); return nil })
+			return c.StartService("Signal Dispatcher", "dispatchSignal")
 		},
 		"awaitSignal": s.await,
 	})

@@ -1,8 +1,13 @@
 package java.lang;
 
+import java.io.File;
+import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.security.ProtectionDomain;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 
 /**
  * The sequences in which the machine must call Java midway. Run {@code go generate ./vm/rt} after a change.
@@ -61,13 +66,7 @@ final class VMHelper {
                 halt(1);
             }
             java_lang_System$initPhase3();
-            Thread dispatcher = new Thread(system, "Signal Dispatcher");
-            dispatcher.setDaemon(true);
-            dispatcher.setPriority(Thread.MAX_PRIORITY - 1);
-            if (!groupsFindTheirThreads()) {
-                system.add(dispatcher);
-            }
-            startSignalDispatcher(dispatcher);
+            startSignalDispatcher();
             return group;
         } catch (Throwable failure) {
             bootFailed(failure);
@@ -76,6 +75,15 @@ final class VMHelper {
     }
 
     private static void launch() throws Throwable {
+        String[] agents = agentOptions();
+        for (int i = 0; i < agents.length; i += 2) {
+            try {
+                startAgent(agents[i], agents[i + 1], PREMAIN);
+            } catch (Throwable failure) {
+                report(Thread.currentThread(), failure);
+                agentFailed("The agent in " + agents[i] + " did not start");
+            }
+        }
         for (int i = 0; i < questionCount(); i++) {
             answerQuestion(i);
         }
@@ -163,17 +171,55 @@ final class VMHelper {
     private static native int java_lang_System$initPhase2(boolean printToStderr, boolean printStackTrace);
     private static native void java_lang_System$initPhase3();
 
-    // The operating system.
+    // Threads of the machine's own.
 
-    static void runSignalDispatcher() {
+    /** Starts a daemon thread that calls a static method for ever, whatever it throws. */
+    static void startService(String name, int step) {
+        ThreadGroup system = Thread.currentThread().getThreadGroup();
+        while (system.getParent() != null) {
+            system = system.getParent();
+        }
+        Thread thread = new Thread(system, null, name, 0, false);
+        thread.setDaemon(true);
+        thread.setPriority(Thread.MAX_PRIORITY - 1);
+        thread.setContextClassLoader(null);
+        if (!groupsFindTheirThreads()) {
+            system.add(thread);
+        }
+        startServiceThread(thread, step);
+    }
+
+    static void runService(int step) {
         milestone(THREAD_STARTED);
         while (true) {
-            int signal = awaitSignal();
             try {
-                jdk_internal_misc_Signal$dispatch(signal);
-            } catch (Throwable failure) {
-                // There was no room for the handler's thread; there may be for the next signal's.
+                call(step, null, null);
+            } catch (Throwable thrown) {
+                report(Thread.currentThread(), thrown);
             }
+        }
+    }
+
+    static void reportCollection(Object collector, long time, String name, String action, String cause, long[] figures) {
+        Object info = describeCollection(com_sun_management_internal_GarbageCollectorExtImpl$getGcInfoBuilder(collector), figures);
+        com_sun_management_internal_GarbageCollectorExtImpl$createGCNotification(collector, time, name, action, cause, info);
+    }
+
+    private static native void startServiceThread(Thread thread, int step);
+    private static native void deliverNotification();
+    private static native Object describeCollection(Object builder, long[] figures);
+
+    private static native Object com_sun_management_internal_GarbageCollectorExtImpl$getGcInfoBuilder(Object self);
+    private static native void com_sun_management_internal_GarbageCollectorExtImpl$createGCNotification(Object self, long time, String name, String action, String cause, Object info);
+
+    // The operating system.
+
+    static void dispatchSignal() {
+        int signal = awaitSignal();
+        try {
+            jdk_internal_misc_Signal$dispatch(signal);
+        } catch (Throwable failure) {
+            // There was no room for the handler's thread; there may be for the next signal's.
         }
     }
 
@@ -181,7 +227,7 @@ final class VMHelper {
         return !Boolean.getBoolean("java.net.preferIPv4Stack");
     }
 
-    private static native void startSignalDispatcher(Thread thread);
+    private static native void startSignalDispatcher();
     private static native int awaitSignal();
     private static native void jdk_internal_misc_Signal$dispatch(int signal);
 
@@ -248,6 +294,111 @@ final class VMHelper {
     private static native Class<?> complete(int parsed, ProtectionDomain domain, Object classData);
     private static native void endDefinition();
     private static native void ensureLinked(Class<?> c);
+
+    // Agents.
+
+    private static final String PREMAIN = "Premain-Class";
+
+    static void startAgent(String jar, String options, String entry) throws Throwable {
+        Manifest manifest;
+        try (JarFile file = new JarFile(jar, false)) {
+            manifest = file.getManifest();
+        } catch (IOException unreadable) {
+            manifest = null;
+        }
+        if (manifest == null) {
+            agentFailed("Error opening zip file or JAR manifest missing : " + jar);
+        }
+        Attributes attributes = manifest.getMainAttributes();
+        String agent = attributes.getValue(entry), bootPath = attributes.getValue("Boot-Class-Path");
+        if (agent == null) {
+            agentFailed("Failed to find " + entry + " manifest attribute in " + jar);
+        }
+        if (bootPath != null) {
+            for (String encoded : bootPath.trim().split(" ")) {
+                File file = new File(java.net.URLDecoder.decode(encoded.replace("+", "%2B"), "UTF-8"));
+                if (!encoded.isEmpty()) {
+                    appendToBootPath((file.isAbsolute() ? file : new File(new File(jar).getCanonicalFile().getParent(), file.getPath())).getPath());
+                }
+            }
+        }
+        Object instrumentation = newInstrumentation(jar, can(attributes, "Redefine-Classes"), can(attributes, "Retransform-Classes"),
+                can(attributes, "Set-Native-Method-Prefix"));
+        agentReady(instrumentation);
+        if (entry.equals(PREMAIN)) {
+            appendToSearch(jar, false);
+            sun_instrument_InstrumentationImpl$loadClassAndCallPremain(instrumentation, agent.trim(), options);
+        } else {
+            sun_instrument_InstrumentationImpl$loadClassAndCallAgentmain(instrumentation, agent.trim(), options);
+        }
+    }
+
+    private static boolean can(Attributes attributes, String ability) {
+        String value = attributes.getValue("Can-" + ability);
+        return value != null && Boolean.parseBoolean(value.trim());
+    }
+
+    static void appendToSearch(String jar, boolean boot) {
+        if (boot) {
+            appendToBootPath(jar);
+        } else {
+            appendToClassPath(ClassLoader.getSystemClassLoader(), jar);
+        }
+    }
+
+    /** Returns the class file that a retransformation would start from, then the one to use. */
+    static byte[][] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] file, boolean retransforming) {
+        Module module = moduleOfName(loader, name);
+        byte[][] stages = {file, file};
+        for (int stage = retransforming ? 1 : 0; stage < stages.length; stage++) {
+            for (Object agent : transformingAgents(stage == 1)) {
+                byte[] changed = sun_instrument_InstrumentationImpl$transform(agent, module, loader, name, redefined, domain, stages[1].clone(), stage == 1);
+                if (changed != null) {
+                    stages[stage] = stages[1] = changed;
+                }
+            }
+        }
+        if (stages[1] != file && module != null && module.isNamed()) {
+            jdk.internal.module.Modules.transformedByAgent(module);
+        }
+        return stages;
+    }
+
+    static void transformBootClass(String name, byte[] file) {
+        bootClassTransformed(name, transform(null, name, null, null, file, false));
+    }
+
+    static Class<?> transformAndDefine(ClassLoader loader, String name, byte[] file, ProtectionDomain domain, String source, Object classData, int then) {
+        byte[][] stages = transform(loader, name == null ? null : name.replace('.', '/'), null, domain, file, false);
+        return defineTransformed(loader, name, stages, domain, source, classData, then);
+    }
+
+    static void redefine(Class<?>[] classes, byte[][] files, boolean retransforming) {
+        byte[][][] stages = new byte[classes.length][][];
+        for (int i = 0; i < classes.length; i++) {
+            Class<?> c = classes[i];
+            stages[i] = transform(c.getClassLoader0(), c.getName().replace('.', '/'), c, protectionDomain(c), files[i], retransforming);
+        }
+        applyRedefinitions(classes, stages);
+    }
+
+    /** Each -javaagent's jar, then its options. */
+    private static native String[] agentOptions();
+    private static native void agentFailed(String why);
+    private static native Object newInstrumentation(String jar, boolean redefine, boolean retransform, boolean prefix);
+    private static native void agentReady(Object instrumentation);
+    private static native void appendToBootPath(String entry);
+    private static native void appendToClassPath(ClassLoader loader, String jar);
+    private static native Object[] transformingAgents(boolean retransforming);
+    private static native Module moduleOfName(ClassLoader loader, String name);
+    private static native ProtectionDomain protectionDomain(Class<?> c);
+    private static native void bootClassTransformed(String name, byte[][] stages);
+    private static native Class<?> defineTransformed(ClassLoader loader, String name, byte[][] stages, ProtectionDomain domain, String source, Object classData, int then);
+    private static native void applyRedefinitions(Class<?>[] classes, byte[][][] stages);
+
+    private static native void sun_instrument_InstrumentationImpl$loadClassAndCallPremain(Object self, String agent, String options) throws Throwable;
+    private static native void sun_instrument_InstrumentationImpl$loadClassAndCallAgentmain(Object self, String agent, String options) throws Throwable;
+    private static native byte[] sun_instrument_InstrumentationImpl$transform(Object self, Module module, ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] file, boolean retransforming);
 
     // Initialisation, as in JVMS 5.5.
 
@@ -332,6 +483,17 @@ final class VMHelper {
         Object instance = allocate(type);
         call(constructor, instance, args);
         return instance;
+    }
+
+    /** Fills the empty elements of an array, each from the arguments of {@link #construct} or not at all. */
+    static Object[] constructAll(Object[] array, Object[][] calls) throws Throwable {
+        for (int i = 0; i < calls.length; i++) {
+            if (calls[i] != null) {
+                Object instance = construct((Class<?>) calls[i][0], (Integer) calls[i][1], (Object[]) calls[i][2]);
+                array[i] = array[i] == null ? instance : array[i];
+            }
+        }
+        return array;
     }
 
     static void raise(Class<?> type, int constructor, Object[] args, Throwable cause) throws Throwable {

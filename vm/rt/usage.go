@@ -1,0 +1,125 @@
+package rt
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"jdbg/vm/heap"
+)
+
+// Usage is what a thread has consumed. Only the counts are the same in every
+// run, so the rest must reach Java through the world.
+type Usage struct {
+	Running   time.Duration
+	Allocated int64
+	// How often it has waited to enter a monitor, and how often for anything else that Java calls waiting.
+	Blocks, Waits int64
+	// How long, while Machine.TimesContention was set.
+	Blocked, Waited time.Duration
+}
+
+// accounts are the figures that the machine keeps for the management beans.
+type accounts struct {
+	TimesContention bool
+	PeakThreads     int
+	Metaspace       Metaspace
+
+	// The stopwatch and the heap's count of bytes when a thread was last charged.
+	chargedAt    time.Duration
+	chargedBytes int64
+
+	collectionWatchers []func(heap.Collection)
+}
+
+// Metaspace accounts for classes. Those of the JDK's image take no room, like those in HotSpot's shared archive.
+type Metaspace struct {
+	Used, Peak       int64 // bytes
+	Loaded, Unloaded int64 // classes
+}
+
+// metadataSize estimates what the machine keeps for a class.
+func (c *Class) metadataSize() int64 {
+	const perClass = 512
+	if strings.HasPrefix(c.History.Source, "jrt:/") {
+		return 0
+	}
+	return perClass + int64(len(c.Bytes))
+}
+
+func (s *Metaspace) add(c *Class) {
+	s.Loaded++
+	s.Used += c.metadataSize()
+	s.Peak = max(s.Peak, s.Used)
+}
+
+// charge puts what has been consumed since the last call down to t, or to nobody if that is nil.
+func (m *Machine) charge(t *Thread) {
+	now, bytes := m.World.Stopwatch(), m.Heap.Allocated()
+	if t != nil {
+		t.usage.Running += now - m.chargedAt
+		t.usage.Allocated += bytes - m.chargedBytes
+	}
+	m.chargedAt, m.chargedBytes = now, bytes
+}
+
+// account charges the time spent in the state that was last accounted for, and counts a change of state.
+func (t *Thread) account() {
+	const waits = StatusBlocked | StatusWaiting
+	was, is := t.accounted, t.State.status(false)&waits
+	if t.accounted = is; is != was {
+		switch is {
+		case StatusBlocked:
+			t.usage.Blocks++
+		case StatusWaiting:
+			t.usage.Waits++
+		}
+	}
+	if !t.Machine.TimesContention {
+		return
+	}
+	now := t.Machine.World.Stopwatch()
+	switch was {
+	case StatusBlocked:
+		t.usage.Blocked += now - t.accountedAt
+	case StatusWaiting:
+		t.usage.Waited += now - t.accountedAt
+	}
+	t.accountedAt = now
+}
+
+// Usage returns the thread's figures up to this moment.
+func (t *Thread) Usage() Usage {
+	t.Machine.charge(t.Machine.current)
+	t.account()
+	return t.usage
+}
+
+// ResetContentionTimes starts the times of Usage.Blocked and Usage.Waited afresh.
+func (t *Thread) ResetContentionTimes() {
+	t.usage.Blocked, t.usage.Waited, t.accountedAt = 0, 0, t.Machine.World.Stopwatch()
+}
+
+// StartedThreads counts the threads that there have been.
+func (s *scheduler) StartedThreads() int64 { return s.lastThreadID }
+
+// LiveThreads lists the threads that Java can see.
+func (m *Machine) LiveThreads() []*Thread {
+	return slices.DeleteFunc(slices.Clone(m.Threads), func(t *Thread) bool {
+		return t.Aside || t.Java().Get("eetop") == 0 || t.Java().Ref("name") == 0
+	})
+}
+
+// ThreadObjects makes a Thread[] without collecting.
+func (m *Machine) ThreadObjects(threads []*Thread) heap.Ref {
+	array := m.NewArray(m.Known.Thread, len(threads))
+	for i, t := range threads {
+		m.Heap.SetElement(array, i, t.Java().Self)
+	}
+	return array
+}
+
+// OnCollection has watch called after each collection. It must not allocate.
+func (m *Machine) OnCollection(watch func(heap.Collection)) {
+	m.collectionWatchers = append(m.collectionWatchers, watch)
+}
