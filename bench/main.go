@@ -28,6 +28,7 @@ type suite struct {
 var suites = []suite{
 	{"startup", startupBenchmarks},
 	{"programs", programBenchmarks},
+	{"applications", applicationBenchmarks},
 }
 
 // benchmark is one row. Its run does the job once, on the machine that the command prefix java starts.
