@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"iter"
 
 	"jdbg/vm/bytecode"
@@ -55,8 +57,11 @@ type Slot struct {
 	Value *rt.Value
 }
 
-// Locals returns the local variables that hold a value, in order. A native frame has none.
-func (f Frame) Locals() []Slot { return f.slots(false) }
+// Locals returns the local variables that hold a value, in order. A native
+// frame has none. Those that optimised code may have dropped are left out.
+func (f Frame) Locals() []Slot {
+	return slices.DeleteFunc(f.slots(false), func(s Slot) bool { return f.Code.Rebuilt && !f.Code.Body.Keeps(int(f.PC), s.Index) })
+}
 
 // Operands returns the operand stack, bottom first. The arguments of a call in progress belong to the callee.
 func (f Frame) Operands() []Slot { return f.slots(true) }

@@ -31,12 +31,13 @@ type Compiler struct {
 	stubs   []uintptr
 
 	// dependents lists the units to throw away when something changes: see rt.Compiler.
-	dependents map[any][]*unit
-	constants  []*unit // those that have any
-	scratch    []rt.Value
-	perfMap    *os.File
-	history    []Event
-	lastID     int
+	dependents  map[any][]*unit
+	constants   []*unit // those that have any
+	scratch     []rt.Value
+	perfMap     *os.File
+	history     []Event
+	loopEntries int
+	lastID      int
 	background
 }
 

@@ -69,6 +69,9 @@ func (i Inlining) String() string { return strings.Repeat("  ", i.Depth) + i.Met
 // History returns the events so far, oldest first.
 func (c *Compiler) History() []Event { return c.history }
 
+// LoopEntries counts how often compiled code has taken over a loop from the interpreter.
+func (c *Compiler) LoopEntries() int { return c.loopEntries }
+
 func (c *Compiler) report(u *unit, discarded string) {
 	e := Event{At: c.machine.Uptime(), ID: u.id, Method: u.code.Method, Tier: u.tier, LoopBCI: -1, Discarded: discarded}
 	if u.loop != atEntry {

@@ -54,6 +54,7 @@ func (c *Compiler) Loop(t *rt.Thread) {
 		return
 	}
 	if u := c.unitForLoop(code, pc); u != nil && c.canEnter(t, u) {
+		c.loopEntries++
 		c.start(t, u.start+uintptr(u.Loops[pc]))
 	}
 }
@@ -182,5 +183,12 @@ func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail) bool {
 		m.Heap.Dirty(object.Addr(), int(m.Heap.SizeOf(object))) // the code skips barriers on an object that it has just made
 	}
 	*m.Slot(mach.Saved(x64.RAX)) = rt.Ref(object)
-	return t.Top().Flags&rt.Compiled != 0 // a collection can invalidate code
+	switch {
+	case t.Top().Flags&rt.Compiled == 0: // the collection invalidated the code
+	case c.hasTicks():
+		return true
+	default: // it woke a thread, and so shortened the slice
+		c.DeoptimizeTop(t)
+	}
+	return false
 }

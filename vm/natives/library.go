@@ -10,6 +10,7 @@ import (
 	"jdbg/vm/natives/files"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/natives/instrument"
+	"jdbg/vm/natives/intrinsics"
 	"jdbg/vm/natives/lang"
 	"jdbg/vm/natives/management"
 	"jdbg/vm/natives/network"
@@ -38,6 +39,7 @@ func NewLibrary() *Library {
 	management.Bind(&l.Table)
 	l.agents = instrument.Bind(&l.Table)
 	strictmath.Bind(&l.Table)
+	intrinsics.Bind(&l.Table)
 	return l
 }
 

@@ -17,16 +17,16 @@ type Detour struct {
 	status             int32
 	base               heap.Addr // where the call's frames start
 
-	current          *Thread
-	hooks            Hooks
-	budget, sliceEnd int64
-	yielded          bool
+	current                   *Thread
+	hooks                     Hooks
+	budget, sliceEnd, trueEnd int64
+	yielded                   bool
 }
 
 // BeginDetour must be called from a hook or a posted function. Until End, only CodePrepared and ClassPrepared are hooked.
 func (t *Thread) BeginDetour() Detour {
 	m := t.Machine
-	d := Detour{t: t, base: t.StackStart, current: m.current, hooks: m.Hooks, budget: m.Budget, sliceEnd: m.sliceEnd, yielded: m.yielded}
+	d := Detour{t: t, base: t.StackStart, current: m.current, hooks: m.Hooks, budget: m.Budget, sliceEnd: m.sliceEnd, trueEnd: m.trueEnd, yielded: m.yielded}
 	if len(t.Frames) > 0 {
 		top := t.interpretedTop()
 		d.base = top.FP + heap.Addr(top.Code.FrameSize)
@@ -62,6 +62,7 @@ func (m *Machine) makeCurrent(t *Thread) {
 func (d *Detour) Grant(ticks int64) {
 	m := d.t.Machine
 	m.sliceEnd += ticks - m.Budget
+	m.trueEnd = m.sliceEnd
 	m.Budget = ticks
 }
 
@@ -98,7 +99,7 @@ func (d *Detour) End() {
 	if d.status != 0 {
 		m.ThreadFields(t.Java().Self).SetInt("threadStatus", d.status)
 	}
-	m.Hooks, m.Budget, m.sliceEnd, m.yielded = d.hooks, d.budget, d.sliceEnd, d.yielded
+	m.Hooks, m.Budget, m.sliceEnd, m.trueEnd, m.yielded = d.hooks, d.budget, d.sliceEnd, d.trueEnd, d.yielded
 	m.makeCurrent(d.current)
 }
 

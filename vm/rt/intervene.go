@@ -165,7 +165,7 @@ func (t *Thread) Shelve() (restore func()) {
 	standIn := &Thread{Machine: m, ID: t.ID, Object: t.Object, Mounted: t.Mounted, standsIn: true}
 	standIn.takeWait(t)
 	if standIn.State != Runnable && m.current != t {
-		m.ready = append(m.ready, t)
+		m.makeReady(t)
 	}
 	// A monitor that the thread waits on is still on its lock stack, where the call would take it for held.
 	var released []int

@@ -26,6 +26,7 @@ type scheduler struct {
 	Stalled bool
 
 	sliceEnd     int64
+	trueEnd      int64 // the first slice end that sliceEnd may have passed over
 	current      *Thread
 	ready        []*Thread
 	yielded      bool
@@ -35,7 +36,7 @@ type scheduler struct {
 	lastThreadID int64
 	threadsByID  map[int64]*Thread
 	awaiting     map[world.Token]*Thread
-	perturb      *rand.PCG // varies slices, if there is a seed
+	seed         uint64 // varies slices, if it is not 0
 	born         time.Time
 
 	postMu  sync.Mutex
@@ -47,9 +48,7 @@ const sliceTicks = 200_000
 
 func (s *scheduler) init(seed uint64) {
 	s.threadsByID, s.awaiting, s.born = map[int64]*Thread{}, map[world.Token]*Thread{}, time.Now()
-	if seed != 0 {
-		s.perturb = rand.NewPCG(seed, 0)
-	}
+	s.seed = seed
 }
 
 // Ticks is the number of ticks since the machine started.
@@ -104,24 +103,40 @@ func (t *Thread) CanRun() bool {
 	return t.State == Runnable && t.suspensions == 0 && m.Budget > 0 && !m.yielded && !m.halted
 }
 
-func (s *scheduler) nextSlice() int64 {
-	if s.perturb == nil {
-		return sliceTicks
+// endOfSlice is where the slice that starts at a tick ends.
+func (s *scheduler) endOfSlice(start int64) int64 {
+	if s.seed == 0 {
+		return start + sliceTicks
 	}
-	draw := s.perturb.Uint64()
-	return 1 + int64(draw>>8%(16<<(draw%15)))
+	draw := rand.NewPCG(s.seed, uint64(start)).Uint64()
+	return start + 1 + int64(draw>>8%(16<<(draw%15)))
 }
 
-// ExtendSlice starts the next slice early, and reports true, if reaching the
-// end of this one would change nothing. Compiled code then need not stop at the exact tick.
+func (s *scheduler) runUntil(end int64) { s.Budget, s.sliceEnd = end-s.Ticks(), end }
+
+// currentSliceEnd is where the slice would end had it not been extended.
+func (s *scheduler) currentSliceEnd() int64 {
+	for s.trueEnd < s.sliceEnd && s.trueEnd <= s.Ticks() {
+		s.trueEnd = s.endOfSlice(s.trueEnd)
+	}
+	return s.trueEnd
+}
+
+// ExtendSlice runs this slice into the next, and reports true, if reaching its
+// end would change nothing. Compiled code then need not stop at the exact tick.
 func (m *Machine) ExtendSlice() bool {
 	if len(m.ready) > 0 || m.hasPost.Load() || !m.World.Quiet() {
 		return false
 	}
-	slice := m.nextSlice()
-	m.sliceEnd += slice
-	m.Budget += slice
+	m.currentSliceEnd()
+	m.runUntil(m.endOfSlice(m.sliceEnd))
 	return true
+}
+
+// makeReady queues a thread. Slice ends matter again, so it undoes ExtendSlice.
+func (s *scheduler) makeReady(t *Thread) {
+	s.ready = append(s.ready, t)
+	s.runUntil(s.currentSliceEnd())
 }
 
 // Schedule returns the thread to run, waiting until there is one, or nil once the machine has halted.
@@ -162,7 +177,7 @@ func (m *Machine) vacate() {
 		t.lockTop = *m.Heap.Word(RegisterLockTop)
 		m.charge(t)
 		if m.current = nil; t.State == Runnable {
-			m.ready = append(m.ready, t)
+			m.makeReady(t)
 		}
 	}
 }
@@ -181,9 +196,8 @@ func (m *Machine) dispatch(i int) {
 	*h.Word(RegisterThread) = heap.Addr(t.Mounted)
 	*h.Word(RegisterStackLimit) = t.StackLimit
 	*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
-	now := m.Ticks()
-	m.Budget = m.nextSlice()
-	m.sliceEnd = now + m.Budget
+	m.trueEnd = m.endOfSlice(m.Ticks())
+	m.runUntil(m.trueEnd)
 }
 
 func (m *Machine) deliver(events []world.Event) {
@@ -221,7 +235,7 @@ func (t *Thread) Wake() {
 	t.State, t.AwaitedClass = Runnable, nil
 	t.Publish(false)
 	if m := t.Machine; m.current != t && !t.standsIn { // vacate queues the current one
-		m.ready = append(m.ready, t)
+		m.makeReady(t)
 	}
 }
 

@@ -125,7 +125,7 @@ func (m *Machine) NewThread(object heap.Ref, stackSize int64) (*Thread, error) {
 	m.PeakThreads = max(m.PeakThreads, len(m.Threads))
 	m.Object(object).Set("eetop", Long(t.ID))
 	t.Publish(false)
-	m.ready = append(m.ready, t)
+	m.makeReady(t)
 	return t, nil
 }
 

@@ -115,8 +115,11 @@ func Build(machine *rt.Machine, host Host, code *rt.Code, loop int32) (f *ir.Fun
 func (b *builder) newFrame(code *rt.Code, fp int32) *frame {
 	b.host.Assume(code)
 	b.Extent = max(b.Extent, fp+code.FrameSize)
-	limits := code.Body.Code
-	return &frame{code: code, profile: b.host.Profile(code), fp: fp, slots: make([]*ir.Value, limits.MaxLocals+limits.MaxStack+1)}
+	return &frame{code: code, profile: b.host.Profile(code), fp: fp, slots: slotsFor(code)}
+}
+
+func slotsFor(code *rt.Code) []*ir.Value {
+	return make([]*ir.Value, code.Body.Code.MaxLocals+code.Body.Code.MaxStack+1)
 }
 
 func (b *builder) parameter(typ byte, slot int) *ir.Value {

@@ -47,8 +47,37 @@ func (b *builder) instruction(n *node) (transferred bool) {
 	return true
 }
 
-// hook leaves for the interpreter, which reports the instruction.
-func (b *builder) hook() { b.leave(b.exit(mach.Rare)) }
+// hook leaves for the interpreter, which reports the instruction, unless every hook's condition is false.
+func (b *builder) hook() {
+	f, report := b.frame, b.exit(mach.Rare)
+	conditions, allHaveOne := f.location().Conditions()
+	if !allHaveOne {
+		b.leave(report)
+		return
+	}
+	for _, condition := range conditions {
+		// It has no frame of its own and costs no tick: whatever goes wrong in it, the hook is reported.
+		test := &frame{caller: f, code: condition.Code, graph: b.graphOf(condition.Code), slots: slotsFor(condition.Code)}
+		next := 0
+		for _, slot := range condition.Slots {
+			if f.slots[slot] == nil {
+				b.leave(report)
+				return
+			}
+			test.slots[next] = f.slots[slot]
+			next += slotsOf(f.slots[slot].Type)
+		}
+		b.frame, b.elsewhere = test, report
+		b.translate()
+		b.frame = f
+		if result := b.join(test.returns); b.Block != nil {
+			b.guard(ir.Test{Cond: ir.Eq, X: result[0], Y: b.Int(0)}, mach.Rare)
+		}
+		if b.elsewhere = nil; b.Block == nil {
+			return
+		}
+	}
+}
 
 // straight translates an instruction that goes on to the next.
 func (b *builder) straight(in *rt.Instr) {

@@ -1,0 +1,245 @@
+package jit_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// generator writes random Java methods that lean on what the optimiser does:
+// folding, inlining, guesses that later fail, objects that barely escape, and
+// loops whose indexes almost fit.
+type generator struct {
+	*rand.Rand
+	text    strings.Builder
+	scope   []variable
+	names   int
+	callees []string // earlier methods, each (int, long, double, Cell, int[]) to int
+	loops   int      // around the current statement
+}
+
+type variable struct {
+	name, typ string
+	fixed     bool // a loop's counter
+}
+
+const prelude = `
+interface Shape { int area(int x); default int twice(int x) { return area(x) + area(x + 1); } }
+class Cell implements Shape {
+    int i; long l; double d; byte b; Cell next; final int key;
+    Cell(int key) { this.key = key; i = key + 1; }
+    public int area(int x) { return i + x; }
+    synchronized int bump() { return ++i; }
+    boolean between(int low, int high) { return i >= low && i < high; }
+}
+class Square extends Cell { Square(int key) { super(key); } public int area(int x) { return i * x; } }
+final class Cube extends Square { Cube(int key) { super(key); } public int area(int x) { l += x; return super.area(x) * key; } }
+class Shared {
+    static int count; static long total; static Cell kept = new Cell(3);
+    static final int[] TABLE = {3, 1, 4, 1, 5, 9, 2, 6};
+    static final Cell[] CELLS = {new Cell(1), new Square(2), new Cube(3), null};
+    static final java.util.concurrent.atomic.AtomicInteger ATOM = new java.util.concurrent.atomic.AtomicInteger();
+    interface Case { int run(int n, long m, double x, Cell c, int[] a); }
+
+    // Early rounds are alike, so that the compiler guesses; late ones are not.
+    static long hash(Case method) {
+        long hash = 0;
+        for (int round = 0; round < 130; round++) {
+            boolean late = round >= 100;
+            int[] a = new int[late ? round % 11 : 12];
+            Cell c = !late ? new Cell(round) : round % 7 == 0 ? null : round % 2 == 0 ? new Square(round) : new Cube(-round);
+            try {
+                hash = hash * 31 + method.run(late ? (round - 115) * (round % 3 == 0 ? 143165577 : 1) : round % 8, late ? hash : round, late ? hash / 7.0 : round, c, a);
+            } catch (RuntimeException e) {
+                hash = hash * 31 + e.getClass().getName().length() + e.getStackTrace()[0].getLineNumber();
+            }
+            for (int element : a) hash = hash * 3 + element;
+            hash += count + total + kept.i + (c == null ? 0 : c.i + c.l + c.b + Double.doubleToLongBits(c.d));
+        }
+        return hash;
+    }
+}
+`
+
+// randomPrograms returns the source of a class Main that prints one line for each of count programs.
+func randomPrograms(seed uint64, count int) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
+	g.text.WriteString(prelude)
+	for program := range count {
+		g.line("class P%d implements Shared.Case {", program)
+		g.callees = nil
+		for range g.IntN(3) {
+			g.method("static", g.fresh("f"), 3)
+		}
+		g.method("public", "run", 7)
+		g.line("}")
+	}
+	g.line("public class Main { static void observed() {} public static void main(String[] args) throws Exception {")
+	g.line(`Thread other = new Thread() { public void run() { for (;;) { observed(); Thread.yield(); } } }; other.setDaemon(true); other.start();`)
+	g.line(`for (int i = 0; i < %d; i++) System.out.println(Shared.hash((Shared.Case) Class.forName("P".concat(Integer.toString(i))).getDeclaredConstructor().newInstance()));`, count)
+	g.line("} }")
+	return g.text.String()
+}
+
+func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
+
+func (g *generator) fresh(prefix string) string {
+	g.names++
+	return fmt.Sprint(prefix, g.names)
+}
+
+func (g *generator) oneOf(choices string) string {
+	all := strings.Split(choices, " ¦ ")
+	return all[g.IntN(len(all))]
+}
+
+func (g *generator) method(modifier, name string, statements int) {
+	g.scope = []variable{{name: "n", typ: "int"}, {name: "m", typ: "long"}, {name: "x", typ: "double"}, {name: "c", typ: "Cell"}, {name: "a", typ: "int[]"}}
+	g.line("%s int %s(int n, long m, double x, Cell c, int[] a) { float y = n;", modifier, name)
+	g.scope = append(g.scope, variable{name: "y", typ: "float"})
+	for range 1 + g.IntN(statements) {
+		g.statement(3)
+	}
+	sum := g.expression("int", 2)
+	for _, v := range g.scope {
+		if !strings.ContainsAny(v.typ, "C[") && g.IntN(4) > 0 {
+			sum += " + (int) " + v.name
+		}
+	}
+	g.line("return %s; }", sum)
+	g.callees = append(g.callees, name)
+}
+
+func (g *generator) variable(typ string, assignable bool) string {
+	for {
+		// Later declarations are likelier, so that counters and fresh objects get used.
+		if v := g.scope[max(g.IntN(len(g.scope)), g.IntN(len(g.scope)))]; v.typ == typ && (!assignable || !v.fixed) {
+			return v.name
+		}
+	}
+}
+
+func (g *generator) block(depth int, declared ...variable) {
+	outer := len(g.scope)
+	g.scope = append(g.scope, declared...)
+	g.line("{")
+	for range 1 + g.IntN(3) {
+		g.statement(depth - 1)
+	}
+	g.line("}")
+	g.scope = g.scope[:outer]
+}
+
+func (g *generator) statement(depth int) {
+	typ := g.oneOf("int ¦ int ¦ int ¦ long ¦ double ¦ float ¦ Cell ¦ Cell ¦ int[]")
+	switch kind := g.IntN(6 + 8*min(depth, 1)); {
+	case kind < 2:
+		name := g.fresh("v")
+		g.line("%s %s = %s;", typ, name, g.expression(typ, 3))
+		g.scope = append(g.scope, variable{name: name, typ: typ})
+	case kind < 4:
+		g.line("%s = %s;", g.variable(typ, true), g.expression(typ, 3))
+	case kind < 6:
+		g.line("%s;", g.fill(g.oneOf("$c.i += $I ¦ $c.l ^= $J ¦ $c.d = $D ¦ $c.b += $I ¦ $c.next = $C ¦ $a[$i] += $I ¦ $a[$X] = $I ¦ "+
+			"Shared.count += $I ¦ Shared.total += $J ¦ if ($Z) Shared.kept = new Square($I) ¦ if ($Z && n > 9) Shared.CELLS[$I & 1] = $c ¦ "+
+			"if ($Z && n < 0) throw new IllegalStateException() ¦ if ($Z) return $I"), 2))
+	case kind < 8:
+		g.line("if (%s)", g.expression("boolean", 2))
+		if g.block(depth); g.IntN(2) == 0 {
+			g.line("else")
+			g.block(depth)
+		}
+	case kind < 11 && g.loops < 2:
+		g.loop(depth)
+	case kind < 12:
+		g.line("try")
+		g.block(depth)
+		g.line("%s", g.oneOf("catch (RuntimeException "+g.fresh("e")+") ¦ catch (ArithmeticException "+g.fresh("e")+") ¦ finally"))
+		g.block(depth)
+	case kind < 13:
+		g.line("switch (%s %% 9) {", g.expression("int", 2))
+		for _, label := range strings.Split(g.oneOf("case 0,case 1,case 2,case 3,default ¦ case -3,case 5 ¦ case 1,default,case 700,case 4,case -9000"), ",") {
+			g.line("%s:", label)
+			g.block(1)
+			g.line("%s", g.oneOf("break; ¦ break; ¦ "))
+		}
+		g.line("}")
+	default:
+		g.line("synchronized (%s)", g.variable("Cell", false))
+		g.block(depth)
+	}
+}
+
+func (g *generator) loop(depth int) {
+	counter := g.fresh("i")
+	header := g.oneOf("int # = 0; # < a.length; #++ ¦ int # = 0; # < 12; #++ ¦ int # = 1; # <= (n & 15); #++ ¦ int # = a.length - 1; # >= 0; #-- ¦ " +
+		"int # = 11; # > (n & 3); # -= 2 ¦ int # = n & 3; # < 10; # += 3")
+	g.line("for (%s) {", strings.ReplaceAll(strings.ReplaceAll(header, "a.length", "Math.min(12, a.length)"), "#", counter))
+	g.loops++
+	g.block(depth, variable{counter, "int", true})
+	g.line("%s", strings.ReplaceAll(g.fill(g.oneOf("n += a[#]; ¦ a[#] += n; ¦ m += Shared.TABLE[# & 7]; ¦ if ($Z) break; ¦ if ($Z) continue; n ^= a[# - 1]; ¦ "), 1), "#", counter))
+	g.loops--
+	g.line("}")
+}
+
+// fill expands a template. $I, $J, $F, $D, $Z, $C and $A are expressions, and in lower case variables. $X is an index that usually fits.
+func (g *generator) fill(template string, depth int) string {
+	types := map[byte]string{'I': "int", 'J': "long", 'F': "float", 'D': "double", 'Z': "boolean", 'C': "Cell", 'A': "int[]"}
+	var text strings.Builder
+	for i := 0; i < len(template); i++ {
+		if template[i] != '$' {
+			text.WriteByte(template[i])
+			continue
+		}
+		switch i++; {
+		case template[i] == 'X':
+			text.WriteString(g.fill(g.oneOf("$I & 7 ¦ $I & 1 ¦ 0 ¦ 1"), depth))
+		case template[i] >= 'a':
+			text.WriteString(g.variable(types[template[i]-'a'+'A'], false))
+		default:
+			text.WriteString(g.expression(types[template[i]], depth-1))
+		}
+	}
+	return text.String()
+}
+
+func (g *generator) expression(typ string, depth int) string {
+	const operators = "+ ¦ - ¦ * ¦ & ¦ | ¦ ^"
+	var leaves, branches string
+	switch op := g.oneOf(operators); typ {
+	case "int":
+		leaves = "$i ¦ $i ¦ $i ¦ $i ¦ 0 ¦ 1 ¦ -1 ¦ 7 ¦ 255 ¦ 33 ¦ Integer.MIN_VALUE ¦ Integer.MAX_VALUE ¦ $c.i ¦ $c.key ¦ Shared.count"
+		branches = "$I " + op + " $I ¦ $I " + op + " $I ¦ $I " + g.oneOf("<< ¦ >> ¦ >>>") + " $I ¦ $I " + g.oneOf("/ ¦ %") + " " + g.oneOf("($I | 1) ¦ 2 ¦ 3 ¦ 7 ¦ 10 ¦ 16 ¦ -5 ¦ 1000003 ¦ 2147483647 ¦ (n + 1)") +
+			" ¦ -$I ¦ (int) $J ¦ (int) $D ¦ (int) $F ¦ (int) (byte) $I ¦ (int) (char) $I ¦ (int) (short) $I ¦ $Z ? $I : $I ¦ $a[$X] ¦ $A.length ¦ (int) $c.b ¦ $C.area($I) ¦ ((Shape) $C).twice($I) ¦ $c.bump() ¦ " +
+			"Math.max($I, $I) ¦ Math.abs($I) ¦ Integer.compare($I, $I) ¦ Long.compare($J, $J) ¦ Double.compare($D, $D) ¦ Integer.bitCount($I) ¦ Long.numberOfLeadingZeros($J) ¦ " +
+			"Integer.numberOfTrailingZeros($I) ¦ Integer.reverseBytes($I) ¦ Integer.valueOf($I).intValue() ¦ Float.floatToIntBits($F) ¦ Shared.ATOM.addAndGet($I)"
+		if len(g.callees) > 0 && g.loops < 2 {
+			branches += strings.Repeat(" ¦ "+g.callees[g.IntN(len(g.callees))]+"($I, $J, $D, $C, $A)", 4)
+		}
+	case "long":
+		leaves = "$j ¦ $j ¦ $j ¦ 0L ¦ -1L ¦ 0xffffffffL ¦ 1234567890123L ¦ Long.MIN_VALUE ¦ $c.l"
+		branches = "$J " + op + " $J ¦ $J " + op + " $J ¦ $J " + g.oneOf("<< ¦ >> ¦ >>>") + " $I ¦ $J " + g.oneOf("/ ¦ %") + " " + g.oneOf("($J | 1) ¦ 2 ¦ 3 ¦ 7 ¦ 1024 ¦ 1000000007 ¦ 9223372036854775807L ¦ -3") +
+			" ¦ -$J ¦ (long) $I ¦ (long) $D ¦ (long) $F ¦ $Z ? $J : $J ¦ Math.multiplyHigh($J, $J) ¦ Double.doubleToLongBits($D) ¦ Long.reverseBytes($J)"
+	case "double":
+		leaves = "$d ¦ $d ¦ $d ¦ 0.0 ¦ -0.0 ¦ 1.5 ¦ Double.NaN ¦ 1e300 ¦ $c.d"
+		branches = "$D " + g.oneOf("+ ¦ - ¦ * ¦ / ¦ %") + " $D ¦ $D + $D ¦ -$D ¦ (double) $I ¦ (double) $J ¦ (double) $F ¦ $Z ? $D : $D ¦ Math." + g.oneOf("sqrt ¦ abs ¦ floor ¦ ceil ¦ rint") + "($D) ¦ Math.fma($D, $D, $D)"
+	case "float":
+		leaves = "$f ¦ $f ¦ 0f ¦ -2.5f ¦ Float.NaN ¦ 3e38f"
+		branches = "$F " + g.oneOf("+ ¦ - ¦ * ¦ / ¦ %") + " $F ¦ -$F ¦ (float) $I ¦ (float) $J ¦ (float) $D ¦ Math.abs($F)"
+	case "boolean":
+		relation := g.oneOf("< ¦ <= ¦ > ¦ >= ¦ == ¦ !=")
+		leaves = "n > 3 ¦ n > 9 ¦ n >= 0 ¦ $i " + relation + " $i ¦ $c != null ¦ $c == $c ¦ $c instanceof Square"
+		branches = "$I " + relation + " $I ¦ $J " + relation + " $J ¦ $D " + relation + " $D ¦ $F " + relation + " $F ¦ $Z && $Z ¦ $Z || $Z ¦ !$Z ¦ $C instanceof Cube ¦ " +
+			"$C.between($I, 50) ¦ $c.getClass() == Cell.class ¦ Shape.class.isInstance($C) ¦ Shared.ATOM.compareAndSet($I, $I)"
+	case "Cell":
+		leaves = "$c ¦ $c ¦ Shared.kept ¦ new Cell(n)"
+		branches = "new Cell($I) ¦ new Cell($I) ¦ new Cube($I) ¦ $Z ? $C : $C ¦ c.next == null ? c : c.next ¦ Shared.CELLS[n > 9 ? n & 3 : 0] ¦ (Cell) (n < -5 ? (Square) $c : $c)"
+	default:
+		leaves = "$a ¦ $a ¦ new int[8]"
+		branches = "$a ¦ new int[] {$I, $I, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11} ¦ new int[12 + ($I & 3)] ¦ $a.clone() ¦ java.util.Arrays.copyOf($a, 13)"
+	}
+	if depth <= 0 || g.IntN(5) == 0 {
+		branches = leaves
+	}
+	return "(" + g.fill(g.oneOf(branches), depth) + ")"
+}
