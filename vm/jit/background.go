@@ -61,7 +61,7 @@ func (c *Compiler) optimize(code *rt.Code, loop int32) {
 	m.optimized[loop] = u // it stays, never installed, if the code is unsupported
 	graph, err := front.Build(c.machine, &compilation{c, u, map[any]bool{}}, code, loop)
 	if _, unsupported := errors.AsType[front.Unsupported](err); unsupported {
-		u.constants = nil
+		c.giveUp(u, err)
 		return
 	}
 	if len(u.constants) > 0 {
@@ -122,11 +122,19 @@ func (c *Compiler) finish(j *job) {
 	case j.fault != nil && j.checked:
 		panic(j.fault)
 	case j.fault != nil: // the program is no worse off in baseline code
-		c.history = append(c.history, Event{At: c.machine.Uptime(), ID: u.id, Method: u.code.Method, Tier: Optimized, LoopBCI: -1, Discarded: fmt.Sprint(j.fault)})
+		c.giveUp(u, j.fault)
 	case !u.retired:
 		if u.Unit = j.result; c.install(u) {
 			c.link(u.code)
 		}
+	}
+}
+
+func (c *Compiler) giveUp(u *unit, why any) {
+	u.constants = nil
+	c.history = append(c.history, Event{At: c.machine.Uptime(), ID: u.id, Method: u.code.Method, Tier: Optimized, LoopBCI: -1, Discarded: fmt.Sprint("not compiled: ", why)})
+	if c.options.PrintCompilation {
+		_, _ = fmt.Fprintf(c.machine.Log, "%v::%s   COMPILE SKIPPED: %v\n", u.code.Method.Class, u.code.Method.Name, why)
 	}
 }
 

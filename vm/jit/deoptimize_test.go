@@ -12,6 +12,7 @@ import (
 	"jdbg/vm"
 	"jdbg/vm/jit"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 func TestChangingLocalsOfCompiledFrames(t *testing.T) {
@@ -44,7 +45,7 @@ public class Main {
 		tier jit.Tier
 	}{{"-XX:TieredStopAtLevel=1", jit.Baseline}, {"-Xcomp", jit.Optimized}} {
 		t.Run(c.tier.String(), func(t *testing.T) {
-			machine, run := newMachine(t, c.flag, "-cp", classes, "Main")
+			machine, run := newMachine(t, world.Config{}, c.flag, "-cp", classes, "Main")
 			const callOfYield = 16
 			onPrepared(machine, func(main *rt.Class) {
 				machine.Hook(machine.Locations(main.DeclaredMethod("step", "(I)I"), callOfYield)[0])
@@ -101,7 +102,7 @@ public class Main {
 
     static class Later { static Base make() { return new Late(); } }
 }`})
-	_, run := newMachine(t, "-Xcomp", "-XX:+PrintCompilation", "-cp", classes, "Main")
+	_, run := newMachine(t, world.Config{}, "-Xcomp", "-XX:+PrintCompilation", "-cp", classes, "Main")
 	output := run()
 	for _, want := range []string{
 		`^ +\d+ +\d+       3       Main::total \(26 bytes\)$`,

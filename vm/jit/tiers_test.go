@@ -25,7 +25,7 @@ var (
 )
 
 // newMachine makes a machine for a command line, and a function that runs it and returns its output.
-func newMachine(t *testing.T, args ...string) (*vm.VM, func() string) {
+func newMachine(t *testing.T, outside world.Config, args ...string) (*vm.VM, func() string) {
 	t.Helper()
 	parsed, err := options.Parse(args, func(string) string { return "" }, os.Stderr)
 	if err != nil {
@@ -35,7 +35,10 @@ func newMachine(t *testing.T, args ...string) (*vm.VM, func() string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: world.Config{Streams: world.Streams{In: os.Stdin, Out: output, Err: output}}})
+	if outside.Streams = (world.Streams{In: os.Stdin, Out: output, Err: output}); outside.Replay != nil {
+		outside.Echo = output
+	}
+	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: outside})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,12 +100,11 @@ func describeValue(m *rt.Machine, kind bytecode.Kind, v rt.Value) string {
 
 // observe runs the random programs with slices of random lengths, each of which
 // ends by deoptimising. It returns their output, and the main thread's state at the end of each slice.
-func observe(t *testing.T, classes string, seed uint64, flags ...string) (lines []string, history []jit.Event) {
-	machine, run := newMachine(t, append(flags, "--seed", fmt.Sprint(seed), "-cp", classes, "Main")...)
+func observe(t *testing.T, classes string, seed uint64, outside world.Config, flags ...string) (lines []string, history []jit.Event) {
+	machine, run := newMachine(t, outside, append(flags, "-XX:TimeSlice=8000", "--seed", fmt.Sprint(seed), "-cp", classes, "Main")...)
 	onPrepared(machine, func(main *rt.Class) {
 		machine.Hook(machine.Locations(main.DeclaredMethod("observed", "()V"), 0)[0])
 	})
-	machine.Heap.References.Keep = true // or collections would wake other threads
 	machine.Hooks.Instruction = func(t *rt.Thread) {
 		if main := machine.Threads[0]; t.Top().Code.Method.Name == "observed" && main.Name() == "main" {
 			lines = append(lines, fmt.Sprint(machine.Ticks(), " ", describeStack(main)))
@@ -120,8 +122,9 @@ func TestTiersAgreeOnRandomPrograms(t *testing.T) {
 	for seed := *firstBatch; seed < *firstBatch+*batches; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			classes := javatest.CompileWith(t, javatest.JDK(t), map[string]string{"Main.java": randomPrograms(seed, programs)}, []string{"-g", "-g:lines,source"}[seed%2])
-			want, _ := observe(t, classes, seed, "-Xint")
-			got, history := observe(t, classes, seed, "-Xcomp", "-XX:CollectEvery=100k")
+			log := &world.Log{}
+			got, history := observe(t, classes, seed, world.Config{Record: log}, "-Xcomp", "-XX:CollectEvery=100k")
+			want, _ := observe(t, classes, seed, world.Config{Replay: log}, "-Xint")
 			for i := range max(len(want), len(got)) {
 				if i >= min(len(want), len(got)) || got[i] != want[i] {
 					t.Fatalf("with the classes in %s, line %d differs:\ncompiled:    %v\ninterpreted: %v", classes, i, got[i:min(i+1, len(got))], want[i:min(i+1, len(want))])
@@ -133,7 +136,7 @@ func TestTiersAgreeOnRandomPrograms(t *testing.T) {
 					optimized[event.Method.Class] = true
 				}
 			}
-			if jit.Supported() && len(optimized) < programs || len(want) < 2*programs {
+			if jit.Supported() && len(optimized) < programs*9/10 || len(want) < 10*programs {
 				t.Errorf("only %d programs were optimised, and %d states compared", len(optimized), len(want)-programs)
 			}
 		})

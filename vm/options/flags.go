@@ -35,7 +35,7 @@ func flagKinds(name string) (isSwitch, hasValue bool) {
 		isSwitch = true
 	case "PerfMap": // Ours.
 		isSwitch = true
-	case "CollectEvery", "PrintIR": // Ours.
+	case "CollectEvery", "PrintIR", "TimeSlice": // Ours.
 		hasValue = true
 	}
 	return isSwitch, hasValue
@@ -112,6 +112,8 @@ func (m *machine) valueFlag(option, name, value string) *Error {
 		m.MaxMetaspace = size
 	case "MaxDirectMemorySize":
 		m.set("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
+	case "TimeSlice":
+		m.TimeSlice = size
 	case "PrintIR":
 		m.PrintIR, ok = value, true
 	case "CollectEvery":

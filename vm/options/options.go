@@ -40,8 +40,9 @@ type Options struct {
 	TerseNPE         bool // -XX:-ShowCodeDetailsInExceptionMessages
 
 	Execution    Execution
-	BaselineOnly bool // -XX:TieredStopAtLevel=1, 2 or 3
-	CollectEvery int  // -XX:CollectEvery: a collection each time this many bytes have been allocated
+	BaselineOnly bool  // -XX:TieredStopAtLevel=1, 2 or 3
+	TimeSlice    int64 // -XX:TimeSlice: the most ticks that a thread runs while another is ready; zero means the default
+	CollectEvery int   // -XX:CollectEvery: a collection each time this many bytes have been allocated
 
 	PrintCompilation, LogClassLoad, LogGC bool
 

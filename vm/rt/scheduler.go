@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -37,6 +38,7 @@ type scheduler struct {
 	threadsByID  map[int64]*Thread
 	awaiting     map[world.Token]*Thread
 	seed         uint64 // varies slices, if it is not 0
+	slice        int64
 	born         time.Time
 
 	postMu  sync.Mutex
@@ -44,11 +46,11 @@ type scheduler struct {
 	hasPost atomic.Bool
 }
 
-const sliceTicks = 200_000
+const defaultSlice = 200_000
 
-func (s *scheduler) init(seed uint64) {
+func (s *scheduler) init(seed uint64, slice int64) {
 	s.threadsByID, s.awaiting, s.born = map[int64]*Thread{}, map[world.Token]*Thread{}, time.Now()
-	s.seed = seed
+	s.seed, s.slice = seed, cmp.Or(min(slice, 1<<40), defaultSlice)
 }
 
 // Ticks is the number of ticks since the machine started.
@@ -106,10 +108,10 @@ func (t *Thread) CanRun() bool {
 // endOfSlice is where the slice that starts at a tick ends.
 func (s *scheduler) endOfSlice(start int64) int64 {
 	if s.seed == 0 {
-		return start + sliceTicks
+		return start + s.slice
 	}
 	draw := rand.NewPCG(s.seed, uint64(start)).Uint64()
-	return start + 1 + int64(draw>>8%(16<<(draw%15)))
+	return start + 1 + int64(draw>>8)%max(s.slice>>(draw%15), 1)
 }
 
 func (s *scheduler) runUntil(end int64) { s.Budget, s.sliceEnd = end-s.Ticks(), end }
