@@ -25,6 +25,10 @@ type device struct {
 	Prefixes []netip.Prefix
 }
 
+func (d device) owns(ip netip.Addr) bool {
+	return slices.ContainsFunc(d.Prefixes, func(p netip.Prefix) bool { return p.Addr() == ip })
+}
+
 // devices lists interfaces and their addresses as HotSpot does: the last that the system names comes first.
 func devices(c *rt.Call) ([]device, error) {
 	list, err := world.Ask(c.World, "interfaces", func() (list []device, _ error) {
@@ -73,10 +77,7 @@ func returnInterface(c *rt.Call, d *device) error {
 
 func bindInterfaces(t *bind.Table) {
 	named := func(c *rt.Call, d device) bool { return d.Name == c.Text(0) }
-	owning := func(c *rt.Call, d device) bool {
-		ip := readAddress(c, c.Ref(0), 0).IP
-		return slices.ContainsFunc(d.Prefixes, func(p netip.Prefix) bool { return p.Addr() == ip })
-	}
+	owning := func(c *rt.Call, d device) bool { return d.owns(readAddress(c, c.Ref(0), 0).IP) }
 	property := func(matches func(*rt.Call, device) bool, get func(*rt.Call, *device) rt.Value) rt.Native {
 		return withDevice(matches, func(c *rt.Call, d *device) error {
 			if d == nil {

@@ -21,6 +21,8 @@ func Bind(t *bind.Table, descriptors *host.Descriptors) {
 	n.bindOptions(t)
 	n.bindDatagrams(t)
 	n.bindInheritedChannel(t)
+	n.bindPlainSockets(t)
+	n.bindPlainDatagrams(t)
 	bindRawAddresses(t)
 	bindNames(t)
 	bindInterfaces(t)
