@@ -95,15 +95,39 @@ func (v *VM) Run() (exitCode int, err error) {
 		}
 	}()
 	for t := v.Schedule(); t != nil; t = v.Schedule() {
-		for t.CanRun() {
-			v.advance(t)
-		}
-		if v.JIT != nil && t.State != rt.Terminated {
-			v.JIT.Settle(t)
-		}
+		v.runSlice(t)
 	}
 	exitCode, _ = v.Halted()
 	return exitCode, nil
+}
+
+// runSlice runs a thread that the scheduler has chosen, until that must choose again.
+func (v *VM) runSlice(t *rt.Thread) {
+	if v.Budget <= 0 {
+		v.step(t)
+	}
+	for t.CanRun() {
+		v.advance(t)
+	}
+	if v.JIT != nil && t.State != rt.Terminated {
+		v.JIT.Settle(t)
+	}
+}
+
+// step is advance for the least that a thread can do. It enters no compiled code.
+func (v *VM) step(t *rt.Thread) {
+	switch frame := t.Top(); {
+	case t.Exception != 0:
+		t.Unwind()
+	case frame.Flags&rt.Entering != 0:
+		t.Start()
+	case frame.Code.Native != nil:
+		t.RunNative()
+	case frame.Flags&rt.Reported == 0 && (frame.Flags&rt.Stepping != 0 || frame.Code.Instrs[frame.PC].Op == rt.OpHook):
+		t.Arrive()
+	default:
+		v.interpreter.Step(t)
+	}
 }
 
 // advance hands the thread to whichever tier its top frame needs.

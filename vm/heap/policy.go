@@ -134,3 +134,11 @@ func (h *Heap) limitEden(promised int64) {
 	room := max(0, h.config.MaxSize-h.Used()-promised)
 	*h.Word(EdenLimit) = min(*h.Word(EdenLimit), *h.Word(EdenTop)+Addr(room))
 }
+
+// MakeRoomRegardless is MakeRoom for an allocation that is known to have fitted, in a run that kept less garbage.
+func (h *Heap) MakeRoomRegardless(size Addr) {
+	limit := h.config.MaxSize
+	defer func() { h.config.MaxSize = limit }()
+	h.config.MaxSize = min(2*limit, MaxSize)
+	h.MakeRoom(size)
+}

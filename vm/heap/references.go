@@ -8,6 +8,8 @@ type References struct {
 	Pending Handle
 	// Keep, while set, makes every referent strong.
 	Keep bool
+	// Enqueued counts the calls of Enqueue, until its reader resets it.
+	Enqueued int
 }
 
 // Enqueue puts a reference object on the pending list. Its referent is
@@ -21,6 +23,7 @@ func (h *Heap) Enqueue(reference Ref) {
 	}
 	h.StoreRef(a+h.References.Discovered, h.Get(h.References.Pending))
 	h.Set(h.References.Pending, reference)
+	h.References.Enqueued++
 }
 
 // Referent returns what a reference object refers to.

@@ -264,6 +264,7 @@ func (c *Call) Thaw() error {
 		return err
 	}
 	m.setFrozenStack(c.Ref(0), 0)
+	m.NewTurn()
 	t.Reach(Remounted)
 
 	if t.AwaitedMonitor = s.awaited; s.awaited == 0 {

@@ -36,7 +36,8 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 		if d.Name != "" {
 			c.Name = d.Name
 		}
-		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, 0x800000000+int64(c.ID)<<10)
+		m.hiddenCount++ // unlike its ID, this does not depend on what a compiler or a debugger has loaded
+		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, 0x800000000+m.hiddenCount<<10)
 	}
 	c.Module = m.ModuleOfName(d.Loader, c.Name)
 	c.History.Source = d.Source

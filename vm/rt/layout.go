@@ -59,6 +59,8 @@ func injectedFields(class string) []classfile.Member {
 		return []classfile.Member{{Name: injectedShape, Descriptor: "I"}, {Name: "protectionDomain", Descriptor: object}, {Name: "signers", Descriptor: object}}
 	case "java/lang/ClassLoader", "java/lang/Module":
 		return []classfile.Member{{Name: injectedID, Descriptor: "I"}}
+	case "java/lang/ref/Reference":
+		return []classfile.Member{{Name: injectedNumber, Descriptor: "I"}}
 	case "java/lang/invoke/MemberName":
 		return []classfile.Member{{Name: InjectedTarget, Descriptor: "I"}}
 	case continuationClass:

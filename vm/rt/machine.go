@@ -48,6 +48,7 @@ type Machine struct {
 	Processors int
 	Known      Known
 	Hooks      Hooks
+	Pilot      Pilot // or nil
 	Journal    Journal
 	// Compiler is nil when the machine only interprets.
 	Compiler Compiler
@@ -80,6 +81,8 @@ type Machine struct {
 	monitors    map[heap.Ref]*monitor
 	provisional []provisionalLink
 	hashState   uint32
+	hiddenCount int64
+	numbering   numbering
 	traceBuffer []int64
 	refBuffer   []heap.Ref
 	helper      helper
@@ -134,8 +137,8 @@ func New(config Config) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	// When a referent dies depends on when collections run, which differs between tiers.
-	m.Heap.References.Keep = m.World.Logged()
+	m.Heap.References.Keep = m.World.Replaying()
+	m.Heap.WatchMoves(m.numbering.move)
 	m.Heap.WatchMoves(m.moveMonitors)
 	m.Heap.WatchMoves(m.strings.move)
 	m.startJournal()
@@ -203,6 +206,7 @@ func (m *Machine) loadCoreClasses() error {
 	references.Referent = k.Reference.Offset("referent")
 	references.Next = k.Reference.Offset("next")
 	references.Discovered = k.Reference.Offset("discovered")
+	m.numbering.offset = k.Reference.Offset(injectedNumber)
 	k.MirrorClass = k.Class.Offset(injectedShape)
 	for _, early := range m.Classes[1:] {
 		m.makeMirror(early)
@@ -213,6 +217,7 @@ func (m *Machine) loadCoreClasses() error {
 
 func (m *Machine) visitRoots(visit func(*heap.Ref)) {
 	visit(&m.toUnblock)
+	m.visitDoomed(visit)
 	for _, t := range m.Threads {
 		t.visitRoots(visit)
 	}
@@ -233,7 +238,8 @@ func (m *Machine) collected(c heap.Collection) {
 	for _, watch := range m.collectionWatchers {
 		watch(c)
 	}
-	if m.Heap.Get(m.Heap.References.Pending) != 0 {
+	if m.Heap.References.Enqueued > 0 {
+		m.noteClearing()
 		m.WakeAll(&m.ReferenceWaiters)
 	}
 }

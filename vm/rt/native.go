@@ -7,6 +7,7 @@ import (
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
+	"jdbg/vm/world"
 )
 
 // Native implements a method in Go. It completes, usually by returning what
@@ -178,7 +179,7 @@ func Await[T any](c *Call, perform func() (T, error), resume func(c *Call, resul
 	t := c.Thread
 	c.awaiting[c.World.Start(func() (any, error) { return perform() })] = t
 	return c.Block(AwaitingWorld, 0, func(c *Call) error {
-		result, _ := t.outcome.Value.(T)
+		result := world.As[T](t.outcome.Value)
 		t.outcome.Value = nil
 		return resume(c, result, t.outcome.Err)
 	})

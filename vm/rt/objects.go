@@ -98,11 +98,13 @@ func (m *Machine) Refs(array heap.Ref) []heap.Ref {
 // Reserve makes room for size bytes that the program asked for, or fails with
 // OutOfMemoryError. It may collect: references held in Go are stale afterwards.
 func (t *Thread) Reserve(size heap.Addr) error {
-	if t.Machine.Heap.MakeRoom(size) {
+	if t.makeRoom(size) {
 		return nil
 	}
-	return t.outOfMemory("Java heap space")
+	return t.outOfMemory(heapSpace)
 }
+
+const heapSpace = "Java heap space"
 
 func (t *Thread) outOfMemory(message string) error {
 	if m := t.Machine; m.Options.ExitOnOutOfMemory {
@@ -118,7 +120,11 @@ func (t *Thread) Allocate(shape heap.Shape) (heap.Ref, error) {
 	if err := t.Reserve(h.InstanceSize(shape)); err != nil {
 		return 0, err
 	}
-	return h.New(shape), nil
+	object := h.New(shape)
+	if h.KindOf(shape) >= heap.Weak && t.Machine.World.Logged() {
+		t.Machine.number(object)
+	}
+	return object, nil
 }
 
 // MaxArrayLength is HotSpot's limit.

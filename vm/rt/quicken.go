@@ -144,6 +144,8 @@ func (q *quickener) classOperand(op bytecode.Op) error {
 		q.in.Quick, q.in.A, q.in.B = OpNew, int32(c.Shape), int32(m.Heap.InstanceSize(c.Shape))
 		if c.Finalizable {
 			q.callHelper(m.Helper("newFinalizable"), c, 0)
+		} else if m.IsNumbered(c) {
+			q.callHelper(m.Helper("allocatePlain"), c, 0)
 		}
 	case bytecode.Anewarray:
 		q.in.Quick, q.in.A = OpNewArray, int32(m.ArrayOf(c).Shape)

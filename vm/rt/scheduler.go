@@ -2,7 +2,6 @@ package rt
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,7 +36,9 @@ type scheduler struct {
 	lastThreadID int64
 	threadsByID  map[int64]*Thread
 	awaiting     map[world.Token]*Thread
-	seed         uint64 // varies slices, if it is not 0
+	turn         int64 // see world.Moment
+	recalled     bool
+	perturb      *perturbation // nil without a seed
 	slice        int64
 	born         time.Time
 
@@ -50,7 +51,9 @@ const defaultSlice = 200_000
 
 func (s *scheduler) init(seed uint64, slice int64) {
 	s.threadsByID, s.awaiting, s.born = map[int64]*Thread{}, map[world.Token]*Thread{}, time.Now()
-	s.seed, s.slice = seed, cmp.Or(min(slice, 1<<40), defaultSlice)
+	if s.slice = cmp.Or(min(slice, 1<<40), defaultSlice); seed != 0 {
+		s.perturb = newPerturbation(seed)
+	}
 }
 
 // Ticks is the number of ticks since the machine started.
@@ -102,16 +105,22 @@ func (s *scheduler) RunPosts() {
 // CanRun reports whether the current thread may go on without consulting Schedule.
 func (t *Thread) CanRun() bool {
 	m := t.Machine
-	return t.State == Runnable && t.suspensions == 0 && m.Budget > 0 && !m.yielded && !m.halted
+	return t.State == Runnable && t.suspensions == 0 && m.Budget > 0 && !m.yielded && !m.halted && !m.recalled
 }
 
-// endOfSlice is where the slice that starts at a tick ends.
-func (s *scheduler) endOfSlice(start int64) int64 {
-	if s.seed == 0 {
-		return start + s.slice
+// startSlice lets the current thread run for some more ticks.
+func (s *scheduler) startSlice(ticks int64) {
+	s.trueEnd = s.Ticks() + ticks
+	s.runUntil(s.trueEnd)
+}
+
+// renewSlice starts a slice of the usual length, or one that the seed chooses if another thread is ready.
+func (s *scheduler) renewSlice() {
+	if s.perturb != nil && len(s.ready) > 0 {
+		s.startSlice(min(s.perturb.slice(), s.slice))
+	} else {
+		s.startSlice(s.slice)
 	}
-	draw := rand.NewPCG(s.seed, uint64(start)).Uint64()
-	return start + 1 + int64(draw>>8)%max(s.slice>>(draw%15), 1)
 }
 
 func (s *scheduler) runUntil(end int64) { s.Budget, s.sliceEnd = end-s.Ticks(), end }
@@ -119,7 +128,7 @@ func (s *scheduler) runUntil(end int64) { s.Budget, s.sliceEnd = end-s.Ticks(), 
 // currentSliceEnd is where the slice would end had it not been extended.
 func (s *scheduler) currentSliceEnd() int64 {
 	for s.trueEnd < s.sliceEnd && s.trueEnd <= s.Ticks() {
-		s.trueEnd = s.endOfSlice(s.trueEnd)
+		s.trueEnd += s.slice
 	}
 	return s.trueEnd
 }
@@ -131,46 +140,85 @@ func (m *Machine) ExtendSlice() bool {
 		return false
 	}
 	m.currentSliceEnd()
-	m.runUntil(m.endOfSlice(m.sliceEnd))
+	m.runUntil(m.sliceEnd + m.slice)
 	return true
 }
 
 // makeReady queues a thread. Slice ends matter again, so it undoes ExtendSlice.
-func (s *scheduler) makeReady(t *Thread) {
-	s.ready = append(s.ready, t)
-	s.runUntil(s.currentSliceEnd())
+func (m *Machine) makeReady(t *Thread) {
+	m.ready = append(m.ready, t)
+	if m.perturb != nil && len(m.ready) == 1 && m.current != nil && !m.World.Replaying() {
+		m.renewSlice()
+	} else {
+		m.runUntil(m.currentSliceEnd())
+	}
 }
 
-// Schedule returns the thread to run, waiting until there is one, or nil once the machine has halted.
+// Schedule returns the thread to run, waiting until there is one, or nil once the machine has
+// halted. If the thread's Budget is spent, it is to take one step in the interpreter.
 func (m *Machine) Schedule() *Thread {
 	for {
 		m.RunPosts()
-		t := m.current
-		switch {
+		m.recalled = false
+		goal := Forever()
+		if m.Pilot != nil && !m.halted && !m.isHeld() {
+			goal = m.Pilot.Steer()
+		}
+		switch t := m.current; {
 		case m.halted:
 			return nil
-		case m.Stalled || m.suspended == len(m.Threads):
+		case m.isHeld():
 			m.World.Paused(m.World.AwaitInterrupt)
-			continue
+		case m.World.Replaying():
+			if t = m.Replay(goal); t != nil && t.suspensions == 0 {
+				return t
+			}
 		case t == nil:
-		case t.CanRun():
+			m.dispatchOrWait()
+		case t.CanRun() || m.perturb != nil && m.perturb.lingers(t):
 			return t
-		case t.State == Runnable && m.Budget <= 0:
-			m.deliver(m.World.PollAtSliceEnd())
 		default:
-			m.deliver(m.World.PollAtSwitch())
-		}
-		if t != nil && t.State != Runnable && m.Hooks.Blocked != nil {
-			m.Hooks.Blocked(t)
-		}
-		m.vacate()
-		if i := slices.IndexFunc(m.ready, func(t *Thread) bool { return t.suspensions == 0 }); i >= 0 {
-			m.dispatch(i)
-		} else if !m.halted {
-			m.deliver(m.World.Wait())
-			m.charge(nil)
+			m.turnFrom(t)
 		}
 	}
+}
+
+// isHeld reports whether a debugger keeps the machine from going on. A replay cannot choose another thread.
+func (m *Machine) isHeld() bool {
+	return m.Stalled || m.suspended == len(m.Threads) || m.World.Replaying() && m.current != nil && m.current.suspensions > 0
+}
+
+// turnFrom ends the slice of the current thread.
+func (m *Machine) turnFrom(t *Thread) {
+	m.deliver(m.World.Poll())
+	switch {
+	case t.State != Runnable && m.Hooks.Blocked != nil:
+		m.Hooks.Blocked(t)
+	case t.State != Runnable || m.yielded:
+	case t.suspensions == 0 && len(m.ready) == 0:
+		m.renewSlice()
+		return
+	default:
+		m.note(world.Act{Kind: world.Preempt})
+	}
+	m.vacate()
+}
+
+func (m *Machine) dispatchOrWait() {
+	i := slices.IndexFunc(m.ready, func(t *Thread) bool { return t.suspensions == 0 })
+	if i < 0 {
+		m.deliver(m.World.Wait())
+		m.charge(nil)
+		return
+	}
+	if m.perturb != nil && m.suspended == 0 {
+		i = m.perturb.pick(len(m.ready))
+	}
+	if i != 0 {
+		m.note(world.Act{Kind: world.Pick, Numbers: []uint32{uint32(i)}})
+	}
+	m.dispatch(i)
+	m.renewSlice()
 }
 
 // vacate puts the current thread aside.
@@ -178,6 +226,7 @@ func (m *Machine) vacate() {
 	if t := m.current; t != nil {
 		t.lockTop = *m.Heap.Word(RegisterLockTop)
 		m.charge(t)
+		m.turn++
 		if m.current = nil; t.State == Runnable {
 			m.makeReady(t)
 		}
@@ -198,11 +247,13 @@ func (m *Machine) dispatch(i int) {
 	*h.Word(RegisterThread) = heap.Addr(t.Mounted)
 	*h.Word(RegisterStackLimit) = t.StackLimit
 	*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
-	m.trueEnd = m.endOfSlice(m.Ticks())
-	m.runUntil(m.trueEnd)
+	m.turn++
 }
 
 func (m *Machine) deliver(events []world.Event) {
+	if len(events) > 0 {
+		m.note(world.Act{Kind: world.Deliver, Events: events})
+	}
 	for _, event := range events {
 		if t := m.awaiting[event.Token]; t != nil {
 			delete(m.awaiting, event.Token)

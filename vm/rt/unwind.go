@@ -23,6 +23,9 @@ func (t *Thread) Unwind() {
 		if frame.Flags&Entering == 0 {
 			if handler, ok := (Location{frame.Code, frame.PC}).Handler(class); ok {
 				t.noteCatch(exception, Location{frame.Code, handler})
+				if handler <= frame.PC {
+					m.NewTurn()
+				}
 				frame.PC = handler
 				frame.Flags &^= Reported
 				*m.Slot(frame.FP + heap.Addr(frame.Code.StackBase)) = Ref(exception)

@@ -23,18 +23,11 @@ type Event struct {
 type waits struct {
 	lastToken Token
 	timers    timerQueue
-	switches  int64 // polls made between threads so far; several can share a tick
 
 	mu       sync.Mutex
 	finished []Event
 	any      atomic.Bool // finished is not empty
 	wake     chan struct{}
-}
-
-// delivery is the logged form of a poll that found events.
-type delivery struct {
-	Switch int64
-	Events []Event
 }
 
 // Start runs a slow operation on a goroutine of its own. It must touch
@@ -76,36 +69,19 @@ func (w *World) After(delay time.Duration) *Timer {
 
 // Cancel stops a timer, if it has not expired.
 func (w *World) Cancel(timer *Timer) {
-	if timer.index >= 0 {
+	if timer.index >= 0 && !w.Replaying() {
 		heap.Remove(&w.timers, timer.index)
 	}
 }
 
 // Quiet reports that a poll now would find nothing. A replay is never quiet:
-// it has to reach each poll's exact tick to know.
+// it has to stop where its log says.
 func (w *World) Quiet() bool {
 	return !w.Replaying() && !w.any.Load() && (len(w.timers) == 0 || w.timers[0].deadline > w.elapsed())
 }
 
-// PollAtSliceEnd returns the events due as a time slice runs out. The call
-// may be left out while the world is Quiet.
-func (w *World) PollAtSliceEnd() []Event { return w.poll("slice") }
-
-// PollAtSwitch returns the events due as a thread gives up the processor.
-func (w *World) PollAtSwitch() []Event {
-	w.switches++
-	return w.poll("switch")
-}
-
-func (w *World) poll(op string) []Event {
-	if w.Replaying() {
-		entry := w.peek()
-		if due, ok := entry.Value.(delivery); ok && entry.Op == op && entry.Tick == w.ticks() && due.Switch == w.switches {
-			w.cursor++
-			return due.Events
-		}
-		return nil
-	}
+// Poll returns the events that are due in a live world. The caller logs them, as an Act.
+func (w *World) Poll() []Event {
 	if w.Quiet() {
 		return nil
 	}
@@ -117,14 +93,13 @@ func (w *World) poll(op string) []Event {
 	for now := w.elapsed(); len(w.timers) > 0 && w.timers[0].deadline <= now; {
 		events = append(events, Event{Token: heap.Pop(&w.timers).(*Timer).Token})
 	}
-	w.record(op, delivery{w.switches, events}, nil)
 	return events
 }
 
 // Wait sleeps until there are events, or until Interrupt, which gives none.
 func (w *World) Wait() []Event {
 	if w.Replaying() {
-		return w.next("wait").Value.(delivery).Events
+		w.Diverge("waits for the outside world")
 	}
 	if w.Quiet() {
 		var expired <-chan time.Time
@@ -136,7 +111,7 @@ func (w *World) Wait() []Event {
 		case <-expired:
 		}
 	}
-	return w.poll("wait")
+	return w.Poll()
 }
 
 // AwaitInterrupt sleeps until Interrupt, delivering nothing. It can return early.

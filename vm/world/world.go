@@ -11,7 +11,6 @@
 package world
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"time"
@@ -23,8 +22,8 @@ type Streams struct{ In, Out, Err *os.File }
 // Config chooses how a World behaves.
 type Config struct {
 	Streams Streams
-	Record  *Log // receives every outcome
-	Replay  *Log // supplies every outcome
+	Record  Recorder // receives every outcome
+	Replay  *Log     // supplies every outcome
 	// Echo receives what a replayed program writes to standard output.
 	Echo io.Writer
 	// OwnsProcess says that the program has the process to itself, as under
@@ -32,61 +31,36 @@ type Config struct {
 	OwnsProcess bool
 }
 
-// Log is the ordered record of what the world told a run.
-type Log struct{ Entries []Entry }
-
-// Entry is one answer from the world.
-type Entry struct {
-	Tick  int64
-	Op    string
-	Value any
-	Err   error
-}
-
-// Divergence is the panic of a replay that asks what its recording did not.
-type Divergence struct {
-	Tick          int64
-	Asked, Logged string
-}
-
-func (d *Divergence) Error() string {
-	return fmt.Sprintf("the replay diverged at tick %d: it asked for %s, but the recording has %s", d.Tick, d.Asked, d.Logged)
-}
-
 // World performs, records or replays the outside effects of one machine.
 type World struct {
 	config  Config
 	ticks   func() int64
-	cursor  int    // the next entry to replay
+	replay  *Log
+	cursor  int    // the entries recorded or replayed so far
+	nextAct int    // no entry from cursor up to this is an Act
 	scratch []byte // for Fill
 
 	epoch    time.Time // zero of the monotonic clock, moved forward by pauses
 	pausedAt time.Time
+	leftAt   time.Time // when Rewind left the live world
 	waits
 }
 
 // New returns a world for a machine whose tick count is read by ticks.
 func New(config Config, ticks func() int64) *World {
-	w := &World{config: config, ticks: ticks, epoch: time.Now()}
+	w := &World{config: config, replay: config.Replay, ticks: ticks, epoch: time.Now()}
 	w.wake = make(chan struct{}, 1)
 	return w
 }
 
-// Replaying reports whether answers come from a log.
-func (w *World) Replaying() bool { return w.config.Replay != nil }
-
 // OwnsProcess reports Config.OwnsProcess.
 func (w *World) OwnsProcess() bool { return w.config.OwnsProcess }
-
-// Logged reports whether the run is being recorded or replayed.
-func (w *World) Logged() bool { return w.config.Record != nil || w.Replaying() }
 
 // Ask performs a quick operation, named op in the log.
 func Ask[T any](w *World, op string, perform func() (T, error)) (T, error) {
 	if w.Replaying() {
 		entry := w.next(op)
-		value, _ := entry.Value.(T)
-		return value, entry.Err
+		return As[T](entry.Value), entry.Err
 	}
 	value, err := perform()
 	if w.config.Record != nil { // checked here too, so that value is not boxed for nothing
@@ -105,28 +79,6 @@ func Get[T any](w *World, op string, perform func() T) T {
 func Do(w *World, op string, perform func() error) error {
 	_, err := Ask(w, op, func() (struct{}, error) { return struct{}{}, perform() })
 	return err
-}
-
-func (w *World) record(op string, value any, err error) {
-	if log := w.config.Record; log != nil {
-		log.Entries = append(log.Entries, Entry{w.ticks(), op, value, err})
-	}
-}
-
-func (w *World) peek() Entry {
-	if entries := w.config.Replay.Entries; w.cursor < len(entries) {
-		return entries[w.cursor]
-	}
-	return Entry{Tick: -1, Op: "its end"}
-}
-
-func (w *World) next(op string) Entry {
-	entry := w.peek()
-	if entry.Op != op || entry.Tick != w.ticks() {
-		panic(&Divergence{w.ticks(), op, fmt.Sprintf("%s at tick %d", entry.Op, entry.Tick)})
-	}
-	w.cursor++
-	return entry
 }
 
 // Streams returns the program's standard streams.
@@ -168,6 +120,10 @@ func (w *World) elapsed() time.Duration {
 
 // Paused stops the monotonic clock, and so every timer, while wait runs.
 func (w *World) Paused(wait func()) {
+	if w.Replaying() { // the clock is stopped already
+		wait()
+		return
+	}
 	w.pausedAt = time.Now()
 	wait()
 	w.epoch = w.epoch.Add(time.Since(w.pausedAt))

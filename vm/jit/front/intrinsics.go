@@ -247,7 +247,7 @@ func unsafeExpansion(method *rt.Method) expansion {
 
 func (b *builder) allocateInstance(args []*ir.Value) (*ir.Value, bool) {
 	class := b.machine.Mirrored(b.peek(args[1]))
-	if class == nil || class.State != rt.Initialized || class.Flags.Has(classfile.Abstract) || class.Finalizable || class == b.machine.Known.Class {
+	if class == nil || class.State != rt.Initialized || class.Flags.Has(classfile.Abstract) || class.Finalizable || b.machine.IsNumbered(class) || class == b.machine.Known.Class {
 		return nil, false
 	}
 	return b.allocate(class), true

@@ -1,0 +1,59 @@
+package rt
+
+import (
+	"math/rand/v2"
+
+	"jdbg/vm/world"
+)
+
+// perturbation varies a schedule as a seed dictates: how long each slice is, which thread comes
+// next, and how many instructions past its last tick a slice ends. Without that last, no switch
+// could fall inside count++. Slices come in spells of one scale, since a race needs several short
+// ones in a row, and a program needs long ones to get anywhere.
+//
+// It draws only while threads compete, so when compiled code extends a slice does not matter.
+type perturbation struct {
+	source rand.PCG
+	scale  uint64 // slices are at most two to this power
+	spell  int    // slices left at this scale
+	linger uint64 // steps left after the slice's last tick
+	last   world.Moment
+}
+
+const (
+	smallestScale, largestScale = 2, 16
+	spellSlices                 = 256
+	longestLinger               = 24
+)
+
+func newPerturbation(seed uint64) *perturbation { return &perturbation{source: *rand.NewPCG(seed, 0)} }
+
+func (p *perturbation) below(n uint64) uint64 { return p.source.Uint64() % n }
+
+func (p *perturbation) slice() int64 {
+	if p.spell--; p.spell < 0 {
+		p.scale, p.spell = smallestScale+p.below(largestScale-smallestScale+1), spellSlices
+	}
+	p.linger = p.below(longestLinger)
+	return 1 + int64(p.below(1<<(1+p.below(p.scale))))
+}
+
+func (p *perturbation) pick(ready int) int {
+	if ready == 1 {
+		return 0
+	}
+	return int(p.below(uint64(ready)))
+}
+
+// lingers reports whether a thread whose slice has run out takes another step. One that only reports a hook is not counted.
+func (p *perturbation) lingers(t *Thread) bool {
+	m := t.Machine
+	if p.linger == 0 || t.State != Runnable || t.suspensions > 0 || m.yielded || len(m.ready) == 0 {
+		return false
+	}
+	if now := m.Now(); now != p.last {
+		p.last = now
+		p.linger--
+	}
+	return p.linger > 0
+}

@@ -1,0 +1,111 @@
+package timeline_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"jdbg/internal/javatest"
+	"jdbg/vm"
+	"jdbg/vm/options"
+	"jdbg/vm/timeline"
+	"jdbg/vm/world"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// outcome is what two runs of one log must agree on.
+type outcome struct {
+	status   int
+	ticks    int64
+	checksum uint64
+	output   string
+}
+
+// newMachine makes one for a command line, and returns the file that gets its output.
+func newMachine(t testing.TB, door world.Config, args ...string) (*vm.VM, string) {
+	t.Helper()
+	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
+	must(t, err)
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	must(t, err)
+	parsed, err := options.Parse(args, func(string) string { return "" }, io.Discard)
+	must(t, err)
+	if door.Streams = (world.Streams{In: null, Out: out, Err: null}); door.Replay != nil {
+		door.Streams.Out, door.Echo = null, out
+	}
+	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: door})
+	must(t, err)
+	t.Cleanup(func() { machine.Close(); out.Close(); null.Close() })
+	return machine, out.Name()
+}
+
+func run(t testing.TB, door world.Config, args ...string) outcome {
+	t.Helper()
+	machine, output := newMachine(t, door, args...)
+	status, err := machine.Run()
+	must(t, err)
+	return outcome{status, machine.Ticks(), timeline.Checksum(machine.Machine), javatest.ReadFile(t, output)}
+}
+
+func racy(t testing.TB, rounds int, options ...string) []string {
+	return append(options, "-Xmx24m", "-cp", javatest.Compile(t, "testdata/Racy.java"), "Racy", fmt.Sprint(rounds))
+}
+
+func TestARunReplaysInEveryOtherTier(t *testing.T) {
+	tiers := []string{"-Xint", "-Xmixed", "-Xcomp"}
+	for _, recorded := range tiers {
+		t.Run(recorded, func(t *testing.T) {
+			t.Parallel()
+			log := &world.Log{}
+			want := run(t, world.Config{Record: log}, racy(t, 40, recorded)...)
+			if !strings.HasSuffix(want.output, "collected true 0\n") || strings.Contains(want.output, " -1 ") {
+				t.Fatalf("recording keeps references from being cleared: %s", want.output)
+			}
+			for _, replayed := range tiers {
+				if replayed == recorded {
+					continue
+				}
+				if got := run(t, world.Config{Replay: log}, racy(t, 40, replayed)...); got != want {
+					t.Errorf("%s gives\n%v, not\n%v", replayed, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestSeededRunsDifferAndEachReplays(t *testing.T) {
+	t.Parallel()
+	lostUpdates := map[string]bool{}
+	for seed := 1; seed <= 4; seed++ {
+		tiers := []string{"-Xint", "-Xmixed"}
+		log, flag := &world.Log{}, fmt.Sprint("--seed=", seed)
+		want := run(t, world.Config{Record: log}, racy(t, 8, flag, tiers[seed%2])...)
+		if got := run(t, world.Config{Replay: log}, racy(t, 8, flag, tiers[1-seed%2])...); got != want {
+			t.Errorf("seed %d replays as\n%v, not\n%v", seed, got, want)
+		}
+		lostUpdates[strings.Fields(want.output)[0]] = true
+	}
+	if len(lostUpdates) < 2 {
+		t.Errorf("every seed counted to %v", lostUpdates)
+	}
+}
+
+func TestAReplayOfAnotherProgramDiverges(t *testing.T) {
+	t.Parallel()
+	log := &world.Log{}
+	run(t, world.Config{Record: log}, racy(t, 2)...)
+	machine, _ := newMachine(t, world.Config{Replay: log}, racy(t, 3)...)
+	if _, err := machine.Run(); !errors.As(err, new(*world.Divergence)) {
+		t.Errorf("the replay ended with %v", err)
+	}
+}
