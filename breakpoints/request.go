@@ -132,7 +132,7 @@ type Occurrence struct {
 	// Location is the thread's innermost visible one, in the frame at FP. Kinds that have none leave it zero.
 	Location rt.Location
 	FP       heap.Addr
-	// Class is the one that was prepared, or else that of Location.
+	// Class is the one that was prepared, that of a monitor waited on, or else that of Location.
 	Class *rt.Class
 
 	// Object is the exception, the monitor, or what holds the field or element.

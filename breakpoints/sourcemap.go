@@ -29,7 +29,7 @@ func parseSourceMap(c *classfile.Class) sourceMap {
 	if len(lines) < 3 || strings.TrimSpace(lines[0]) != "SMAP" {
 		return sourceMap{}
 	}
-	m := sourceMap{preferred: strings.TrimSpace(lines[2]), strata: map[string][]lineRun{}}
+	m := sourceMap{files: []string{strings.TrimSpace(lines[1])}, preferred: strings.TrimSpace(lines[2]), strata: map[string][]lineRun{}}
 	section, stratum, file, pathFollows := "", "", 0, false
 	for _, line := range lines[3:] {
 		switch line = strings.TrimSpace(line); {

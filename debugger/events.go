@@ -270,6 +270,9 @@ func (d *Target) monitor(t *rt.Thread, what rt.MonitorEvent) {
 	if at := innermost(t); at.Code != nil {
 		o := d.occur(kind, t, at)
 		o.Object, o.Timeout, o.TimedOut = what.Object, what.Timeout.Milliseconds(), what.TimedOut
+		if what.Stage >= rt.MonitorWaiting { // the location is always in Object.wait
+			o.Class = d.ClassOf(what.Object)
+		}
 		d.announce(o)
 	}
 }
@@ -278,6 +281,10 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 	switch reached {
 	case rt.Booted:
 		d.Main = t
+		// Clients count on HotSpot's having prepared these, and name them before they are thrown.
+		for _, name := range []string{"NullPointer", "Arithmetic", "ClassCast", "ArrayStore", "IllegalMonitorState", "IllegalArgument"} {
+			_ = t.Link(d.BootClass("java/lang/" + name + "Exception")) // the JDK's classes need no Java to link
+		}
 		d.SuspendAll()
 		d.state(t).atEvent = true
 		d.booted()

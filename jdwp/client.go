@@ -119,11 +119,11 @@ func (c *client) throttle() {
 // serve reads a client's commands until it is gone.
 func (a *Agent) serve(l *link, greet func(*client)) {
 	c := &client{agent: a, link: l}
-	go l.flush(func() { a.session.Post(func(*debugger.Target) { c.throttle() }) })
 	a.session.Post(func(d *debugger.Target) {
 		c.attach(d)
 		greet(c)
 	})
+	go l.flush(func() { a.session.Post(func(*debugger.Target) { c.throttle() }) })
 	// A client may pipeline, but not without limit.
 	window := make(chan struct{}, 256)
 	for {

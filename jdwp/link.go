@@ -140,7 +140,8 @@ func (l *link) flush(progressed func()) {
 
 // linger lets the peer read the last packets: to close a socket with unread input would reset the connection.
 func (l *link) linger() {
-	const grace = 200 * time.Millisecond
+	const pause, grace = 10 * time.Millisecond, 200 * time.Millisecond
+	time.Sleep(pause) // Eclipse drops a reply that it has not handed on when the connection ends
 	if l.conn.CloseWrite() == nil && l.conn.SetReadDeadline(time.Now().Add(grace)) == nil {
 		_, _ = io.Copy(io.Discard, l.conn)
 	}

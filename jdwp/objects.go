@@ -186,7 +186,7 @@ func invoke(x *exchange, call debugger.Call) {
 	}
 	options := x.in.int()
 	call.Alone, call.NonVirtual = options&singleThreaded != 0, options&nonVirtual != 0
-	require(call.Thread.Suspensions() > 0 || !x.Calling(call.Thread), errAlreadyInvoking)
+	require(x.AtEvent(call.Thread) || !x.Calling(call.Thread), errAlreadyInvoking)
 	require(call.Thread.Suspensions() > 0, errInvalidThread)
 	check(x.Invoke(call, func(outcome debugger.Outcome) {
 		x.writeKept(outcome.Value)

@@ -289,6 +289,10 @@ public class Scenarios extends Driver {
         enable(requests.createVMDeathRequest());
         next();
         say(stop, stop.suspendPolicy());
-        say(next());
+        try {
+            stop.resume();
+        } catch (VMDisconnectedException overtaken) {
+            // On either machine, the end of the connection can reach the caller before the reply does.
+        }
     }
 }
