@@ -120,6 +120,8 @@ func TestLaunchesAsJavaDoes(t *testing.T) {
 		"patched java.base":    "--patch-module java.base=patch Patched",
 		"describe module":      "-p mods --describe-module shop",
 		"list modules":         "--limit-modules java.sql --list-modules",
+		"validate modules":     "-p mods --validate-modules",
+		"small host":           "-XX:MaxRAM=128m -XX:MaxRAMPercentage=25 -XX:MinRAMPercentage=25 Heap",
 		"dry run":              "--dry-run BadStart",
 		"boot class path":      "-Xbootclasspath/a:. -cp absent Property key",
 		"source file":          "source/Greet.java there",

@@ -44,7 +44,9 @@ public class ArrayFaults {
         attempt(() -> Array.set(ints, 0, "x"));
         attempt(() -> Array.set(strings, 0, 1));
         attempt(() -> Array.getByte(ints, 0));
+        attempt(() -> Array.setInt(strings, 0, 1));
         attempt(() -> Array.getLength("x"));
+        attempt(() -> Array.newInstance(int.class, new int[0]));
         attempt(() -> Array.newInstance(int.class, negative));
         attempt(() -> Array.newInstance(void.class, 1));
     }

@@ -48,6 +48,10 @@ public class ClassLoaders {
             return defineClass(name, bytes, 0, bytes.length);
         }
 
+        void definePart(int offset, int length) {
+            defineClass("Part", new byte[3], offset, length);
+        }
+
         IntSupplier plugin() throws ReflectiveOperationException {
             return (IntSupplier) Class.forName("ClassLoaders$Plugin", true, this).getConstructor().newInstance();
         }
@@ -76,6 +80,8 @@ public class ClassLoaders {
         attempt(() -> partial.define(null, Arrays.copyOf(helper, 40)));
         attempt(() -> partial.define("ClassLoaders$Helper", future));
         attempt(() -> partial.define("Text", "plain text".getBytes()));
+        attempt(() -> whole.definePart(2, 5));
+        attempt(() -> whole.definePart(0, -1));
         System.out.println(Class.forName("[LClassLoaders$Plugin;", false, whole).getClassLoader().getName());
     }
 }

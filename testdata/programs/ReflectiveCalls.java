@@ -75,6 +75,12 @@ public class ReflectiveCalls {
         attempt(() -> new ReflectiveCalls().clone());
         attempt(() -> Class.forName("java/lang/String"));
         attempt(() -> Class.forName("[[Ljava.lang.String;"));
-        attempt(() -> Class.forName("[V"));
+        for (String name : new String[] {"[V", "", "java..lang.String", "int"}) {
+            try {
+                Class.forName(name);
+            } catch (ClassNotFoundException e) {
+                System.out.println(e);
+            }
+        }
     }
 }

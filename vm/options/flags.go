@@ -85,6 +85,8 @@ func (m *machine) switchFlag(name string, on bool) {
 		m.TerseNPE = !on
 	case "ExitOnOutOfMemoryError":
 		m.ExitOnOutOfMemory = on
+	case "DisableExplicitGC":
+		m.IgnoreExplicitGC = on
 	case "UseCompiler":
 		if !on {
 			m.Execution = Interpret
@@ -108,6 +110,8 @@ func (m *machine) valueFlag(option, name, value string) *Error {
 		m.CodeCache = size
 	case "InitialCodeCacheSize":
 		m.initialCodeCache = size
+	case "MaxRAM":
+		m.MaxRAM = size
 	case "MaxMetaspaceSize":
 		m.MaxMetaspace = size
 	case "MaxDirectMemorySize":

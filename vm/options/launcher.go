@@ -215,6 +215,9 @@ func (l *launcher) plainOption(option string) *Error {
 		l.Help = true
 	case "--list-modules":
 		l.ListModules = true
+	case "--validate-modules":
+		l.CheckModules = true
+		l.pass("-Djdk.module.validation=true")
 	case "--dry-run":
 		l.DryRun = true
 	case "--disable-@files":

@@ -56,7 +56,10 @@ func (m *machine) parse(passed []string) *Error {
 	if err != nil {
 		return err
 	}
-	all := slices.Concat(before, passed, []string{"-Dsun.java.launcher=SUN_STANDARD"}, after)
+	all, err := expandOptionFiles(slices.Concat(before, passed, []string{"-Dsun.java.launcher=SUN_STANDARD"}, after))
+	if err != nil {
+		return err
+	}
 	m.positions, m.counts = map[string]int{}, map[string]int{}
 	m.ignoreUnknown = slices.Contains(all, "-XX:+IgnoreUnrecognizedVMOptions")
 	m.initialCodeCache = defaultInitialCodeCache
@@ -70,6 +73,20 @@ func (m *machine) parse(passed []string) *Error {
 		}
 	}
 	return m.checkLimits()
+}
+
+// expandOptionFiles puts the words of each -XX:VMOptionsFile in its place.
+func expandOptionFiles(options []string) (expanded []string, err *Error) {
+	for _, option := range options {
+		words := []string{option}
+		if path, isFile := strings.CutPrefix(option, "-XX:VMOptionsFile="); isFile {
+			if words, err = readArgFile(path); err != nil {
+				return nil, machineError("Could not open options file '" + path + "'")
+			}
+		}
+		expanded = append(expanded, words...)
+	}
+	return expanded, nil
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

@@ -29,6 +29,8 @@ type Options struct {
 	// Limits in bytes. Zero means the default.
 	InitialHeap, MaxHeap, StackSize, MaxMetaspace, CodeCache int64
 
+	MaxRAM            int64   // the memory that the host is taken to have; zero means what it has
+	IgnoreExplicitGC  bool    // -XX:+DisableExplicitGC
 	MaxRAMPercent     float64 // the share of memory that the default MaxHeap takes; zero means the default
 	Processors        int     // -XX:ActiveProcessorCount; zero means the host's
 	ExitOnOutOfMemory bool    // -XX:+ExitOnOutOfMemoryError
@@ -58,6 +60,7 @@ type Options struct {
 	ShowSettings   string // the whole -XshowSettings option
 	ListModules    bool
 	DescribeModule string
+	CheckModules   bool // --validate-modules
 	DryRun         bool // load the main class and stop
 }
 
@@ -152,7 +155,7 @@ func Parse(args []string, getenv func(string) string, notices io.Writer) (*Optio
 
 // OnlyAsks reports whether the command line asks a question whose answer replaces running a program.
 func (o *Options) OnlyAsks() bool {
-	return o.Version == Version || o.Version == VersionStdout || o.Help || o.ListModules || o.DescribeModule != ""
+	return o.Version == Version || o.Version == VersionStdout || o.Help || o.ListModules || o.CheckModules || o.DescribeModule != ""
 }
 
 // Property returns the value of a system property that the command line set.

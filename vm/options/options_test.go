@@ -41,7 +41,7 @@ func mustParse(t *testing.T, line string, env variables) *Options {
 }
 
 func TestSettings(t *testing.T) {
-	inFolder(t, map[string]string{"Main.java": "", "args": "-Xint\nMain @one"})
+	inFolder(t, map[string]string{"Main.java": "", "args": "-Xint\nMain @one", "flags": "-XX:MaxRAM=1g\n-XX:+DisableExplicitGC"})
 	for line, want := range map[string]Options{
 		"":                               {},
 		"Main -Xint @a":                  {Mode: MainClass, Main: "Main", Args: []string{"-Xint", "@a"}},
@@ -51,6 +51,7 @@ func TestSettings(t *testing.T) {
 		"-jar -Xcomp app.jar -jar":       {Mode: Jar, Main: "app.jar", Args: []string{"-jar"}, Execution: CompileAll},
 		"--module=a/b.C -ea":             {Mode: Module, Main: "a/b.C", Args: []string{"-ea"}},
 		"@args @two":                     {Mode: MainClass, Main: "Main", Args: []string{"@one", "@two"}, Execution: Interpret},
+		"-XX:VMOptionsFile=flags":        {MaxRAM: 1 << 30, IgnoreExplicitGC: true},
 		"@@args":                         {Mode: MainClass, Main: "@args"},
 		"--disable-@files @args":         {Mode: MainClass, Main: "@args"},
 		"--jdk /j --seed=7":              {JDKHome: "/j", Seed: 7},

@@ -123,7 +123,8 @@ func New(config Config) (*Machine, error) {
 	m.Processors = cmp.Or(m.Options.Processors, world.Get(m.World, "processors", sys.UsableProcessors))
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {
-		share := float64(world.Get(m.World, "memory", sys.UsableMemory)) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
+		memory := cmp.Or(m.Options.MaxRAM, world.Get(m.World, "memory", sys.UsableMemory))
+		share := float64(memory) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
 		maxHeap = max(m.Options.InitialHeap, leastDefaultHeap, min(int64(share), heap.MaxSize)) &^ (1<<20 - 1)
 	}
 	if maxHeap > heap.MaxSize {

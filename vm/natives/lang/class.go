@@ -113,9 +113,10 @@ func classAttribute(name string) rt.Native {
 
 func forName(c *rt.Call) error {
 	name := internalName(c, 0)
-	if given := c.Text(0); strings.Contains(given, "/") {
-		return rt.Throw("java/lang/ClassNotFoundException", "%s", given)
-	} else if name == "" || strings.Contains(name, "//") || name[0] != '[' && strings.ContainsAny(name, ";[") {
+	if name == "" || strings.Contains(c.Text(0), "/") {
+		return &rt.Exception{Class: "java/lang/ClassNotFoundException", Constructor: "(Ljava/lang/String;)V", Args: []rt.Value{c.Arg(0)}}
+	}
+	if strings.Contains(name, "//") || name[0] != '[' && strings.ContainsAny(name, ";[") {
 		return rt.Throw("java/lang/ClassNotFoundException", "%s", name)
 	}
 	class, err := c.Thread.LoadClass(c.LoaderOf(c.Ref(2)), name, rt.Cause{Reason: rt.ByName, For: c.Class(3)})

@@ -77,10 +77,16 @@ const (
 
 func defineFromArray(c *rt.Call, array int, d definition) error {
 	data, err := c.ByteRange(array)
-	if err != nil {
+	switch offset, length := int(c.Int(array+1)), int(c.Int(array+2)); {
+	case err == nil:
+		return define(c, data, d)
+	case c.Ref(array) == 0:
 		return err
+	case length < 0:
+		return rt.Throw(rt.IndexException, "")
+	default:
+		return rt.Throw(rt.IndexException, "Array region %d..%d out of bounds for length %d", offset, offset+length, c.Heap.Length(c.Ref(array)))
 	}
-	return define(c, data, d)
 }
 
 func define(c *rt.Call, data []byte, d definition) error {

@@ -61,6 +61,9 @@ func platformProperties(c *rt.Call) error {
 	values := c.NewArray(c.Known.String, int(c.Static(raw, "FIXED_LENGTH").Int()))
 	pairs := world.Get(c.World, "platform properties", func() []string { return describePlatform(c.World) })
 	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i] == "user_dir" && pairs[i+1] == "" {
+			return rt.Throw("java/lang/Error", "Properties init: Could not determine current working directory.")
+		}
 		if index := "_" + pairs[i] + "_NDX"; raw.FieldNamed(index) != nil && pairs[i+1] != "" {
 			c.Heap.SetElement(values, int(c.Static(raw, index).Int()), c.NewString(pairs[i+1]))
 		}

@@ -70,7 +70,9 @@ func bindRuntime(table *bind.Table) {
 		"totalMemory":         figure((*heap.Heap).Committed),
 		"maxMemory":           figure((*heap.Heap).Max),
 		"gc": func(c *rt.Call) error {
-			c.Heap.Collect()
+			if !c.Options.IgnoreExplicitGC {
+				c.Heap.Collect()
+			}
 			c.Yield() // to the reference handler
 			return nil
 		},
