@@ -19,6 +19,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 
 	"jdbg/breakpoints"
 	"jdbg/vm"
@@ -34,6 +35,9 @@ type Session struct {
 	ended  chan struct{}
 	status int
 	err    error
+	// remains guards the target once the machine has halted.
+	remains sync.Mutex
+	closed  bool
 }
 
 // Start runs a new machine until its class library is ready, and returns with
@@ -128,5 +132,10 @@ func (s *Session) Close() {
 	const killed = 137
 	s.Kill(killed)
 	<-s.ended
+	s.remains.Lock()
+	defer s.remains.Unlock()
+	if s.closed = true; s.target.explainer != nil {
+		s.target.explainer.Close()
+	}
 	s.target.Close()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"jdbg/breakpoints"
+	"jdbg/inspect/explain"
 	"jdbg/vm"
 	"jdbg/vm/rt"
 )
@@ -26,6 +27,7 @@ type Target struct {
 	owed       map[int64]int
 	occurrence breakpoints.Occurrence // reused, so that a condition that is false allocates nothing
 	booted     func()
+	explainer  *explain.Explainer
 }
 
 func newTarget(machine *vm.VM, booted func()) *Target {

@@ -29,6 +29,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"run", "JAVA_ARGS", "Run a program, as java does", runCommand},
+		{"explain", explainUsage, "Run a program, then explain its class failures and deadlocks", explainCommand},
 		{"disasm", disasmUsage, "Show bytecode with source lines and the operand stack's types", disasmCommand},
 		{"home", homeUsage, "Make a JDK home whose java is jdbg, for IDEs, Maven and Gradle", homeCommand},
 		{"version", "", "Print jdbg's version", versionCommand},

@@ -34,7 +34,15 @@ func runCommand(args []string, env environment) int {
 
 // configure reads JAVA_ARGS and finds the JDK.
 func configure(args []string, env environment) (vm.Config, error) {
-	return launch.Configure(args, env.getenv, world.Streams{In: env.stdin, Out: env.stdout, Err: env.stderr})
+	config, err := launch.Configure(args, env.getenv, env.streams())
+	if err == nil && config.Options.Report != (options.Report{}) {
+		err = errors.New("--json, --html and --all are options of `jdbg explain`")
+	}
+	return config, err
+}
+
+func (env environment) streams() world.Streams {
+	return world.Streams{In: env.stdin, Out: env.stdout, Err: env.stderr}
 }
 
 // fail reports an error, in java's words if it is about java's options, and returns the exit status.

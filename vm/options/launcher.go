@@ -2,6 +2,7 @@ package options
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,6 +62,10 @@ var valueOptions = []valueOption{
 	}},
 	{[]string{"--jdk"}, "the home folder of a JDK", func(l *launcher, home string) *Error {
 		l.JDKHome = home
+		return nil
+	}},
+	{[]string{"--html"}, "a file name", func(l *launcher, file string) *Error {
+		l.Report.HTML = file
 		return nil
 	}},
 	{[]string{"--seed"}, "a number", (*launcher).setSeed},
@@ -218,6 +223,10 @@ func (l *launcher) plainOption(option string) *Error {
 	case "--validate-modules":
 		l.CheckModules = true
 		l.pass("-Djdk.module.validation=true")
+	case "--json":
+		l.Report.JSON = true
+	case "--all":
+		l.Report.All = true
 	case "--dry-run":
 		l.DryRun = true
 	case "--disable-@files":
@@ -225,6 +234,8 @@ func (l *launcher) plainOption(option string) *Error {
 	case "-server", "-client": // There is one machine.
 	default:
 		switch {
+		case option == "--web" || strings.HasPrefix(option, "--web="):
+			l.Web = cmp.Or(strings.TrimPrefix(option[len("--web"):], "="), "0")
 		case option == "-XshowSettings" || strings.HasPrefix(option, "-XshowSettings:"):
 			l.ShowSettings = option
 		case strings.HasPrefix(option, "-splash:"): // A headless `java` shows none either.

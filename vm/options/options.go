@@ -16,6 +16,8 @@ import (
 type Options struct {
 	JDKHome string // --jdk
 	Seed    uint64 // --seed
+	Web     string // --web: the address that the page is served on
+	Report  Report
 
 	Mode Mode
 	Main string   // the class, jar, module[/class] or source file; see ForRelease
@@ -62,6 +64,12 @@ type Options struct {
 	DescribeModule string
 	CheckModules   bool // --validate-modules
 	DryRun         bool // load the main class and stop
+}
+
+// Report holds the options of jdbg explain.
+type Report struct {
+	JSON, All bool
+	HTML      string // a file to write
 }
 
 // Mode says what Options.Main names. The numbers are those of sun.launcher.LauncherHelper.

@@ -92,7 +92,7 @@ func (d *Detour) End() {
 		d.abandon()
 	}
 	t.State, t.AwaitedClass, t.timer, t.outcome, t.resume, t.call = was.State, was.AwaitedClass, was.timer, was.outcome, was.resume, was.call
-	t.Frames, t.hostCalls, t.defining, t.handling, t.monitorTries = was.Frames, was.hostCalls, was.defining, was.handling, was.monitorTries
+	t.Frames, t.hostCalls, t.defining, t.monitorTries = was.Frames, was.hostCalls, was.defining, was.monitorTries
 	t.Exception, t.AwaitedMonitor = m.Heap.Get(d.exception), m.Heap.Get(d.monitor)
 	m.Heap.Release(d.monitor)
 	m.Heap.Release(d.exception)

@@ -118,6 +118,8 @@ func (t *Thread) evidenceOf(throwable heap.Ref) (evidence Evidence, isAboutClass
 		switch class.Name {
 		case LinkageError, "java/util/ServiceConfigurationError", "java/lang/reflect/InaccessibleObjectException", "java/lang/IllegalAccessException":
 			return t.raised(), true
+		case "java/lang/VirtualMachineError": // it may have cut short the making of the one awaited
+			t.raising = nil
 		case "java/lang/ClassCastException":
 			if top := t.Top(); top.Code.Method.Class == t.Machine.Known.Class && top.Code.Method.Name == "cast" {
 				if args := t.arguments(); len(args) == 2 && args[0] != 0 && args[1] != 0 {

@@ -72,7 +72,7 @@ type failureKey struct {
 	trace   int64
 }
 
-// handling is the handler that most recently caught a carrier on a thread.
+// handling is a handler that caught a carrier. A thread keeps those that may not have ended, outermost first.
 type handling struct {
 	failure *Failure
 	code    *Code
@@ -170,13 +170,10 @@ func (t *Thread) noteThrow(throwable heap.Ref) {
 	m := t.Machine
 	evidence, isAboutClasses := t.evidenceOf(throwable)
 	f := m.FailureOf(throwable)
-	if f == nil && !isAboutClasses && t.handling.failure == nil {
+	if f == nil && !isAboutClasses && len(t.handling) == 0 {
 		return
 	}
-	handled, at := t.handling.failure, t.handlerInProgress()
-	if at.Code == nil {
-		handled, t.handling = nil, handling{}
-	}
+	handled, at := t.handlerInProgress()
 	if f == nil && t.replaces(throwable, at, evidence) {
 		f = handled
 	}
@@ -209,19 +206,20 @@ func (t *Thread) replaces(throwable heap.Ref, handler Location, evidence Evidenc
 	return top.Code.Body != nil && nest(top.Code) == nest(handler.Code) && !t.Machine.ClassOf(throwable).Extends(classNotFound)
 }
 
-// handlerInProgress returns where the frame that last caught a carrier is now, if that is still within a handler.
-func (t *Thread) handlerInProgress() Location {
-	if t.handling.failure == nil {
-		return Location{}
-	}
+// handlerInProgress returns the failure that the innermost handler which has not ended caught, and where that handler is now.
+func (t *Thread) handlerInProgress() (*Failure, Location) {
 	for a := range t.Activations {
-		if a.FP == t.handling.fp && a.Code == t.handling.code && a.onlyAfterThrow() {
-			return a.Location
-		} else if a.FP < t.handling.fp {
+		for ; len(t.handling) > 0 && t.handling[len(t.handling)-1].fp >= a.FP; t.handling = t.handling[:len(t.handling)-1] {
+			if h := t.handling[len(t.handling)-1]; h.fp == a.FP && h.code == a.Code && a.onlyAfterThrow() {
+				return h.failure, a.Location
+			}
+		}
+		if len(t.handling) == 0 {
 			break
 		}
 	}
-	return Location{}
+	t.handling = nil
+	return nil, Location{}
 }
 
 // onlyAfterThrow reports whether every path to l passes through a handler.
@@ -282,7 +280,8 @@ func (t *Thread) noteCatch(throwable heap.Ref, at Location) {
 		}
 	case f != nil && !at.Code.Hidden:
 		m.pass(f, Passage{Kind: Caught, Thread: t, At: at})
-		t.handling = handling{f, at.Code, t.Top().FP}
+		fp := t.Top().FP
+		t.handling = append(slices.DeleteFunc(t.handling, func(h handling) bool { return h.fp >= fp }), handling{f, at.Code, fp})
 	}
 }
 
@@ -325,7 +324,7 @@ func (t *Thread) NoteTraceRead(backtrace heap.Ref) {
 
 // NoteExit records that the thread is ending the program with a status.
 func (t *Thread) NoteExit(status int) {
-	if at := t.handlerInProgress(); at.Code != nil && status != 0 {
-		t.Machine.pass(t.handling.failure, Passage{Kind: Exited, Thread: t, At: at})
+	if f, at := t.handlerInProgress(); f != nil && status != 0 {
+		t.Machine.pass(f, Passage{Kind: Exited, Thread: t, At: at})
 	}
 }

@@ -43,7 +43,7 @@ type Death struct {
 	// EarlyReads holds the reads of static fields that the initialiser never came to assign.
 	EarlyReads []*EarlyRead
 
-	thrown heap.Handle
+	thrown, standIn heap.Handle
 }
 
 // Reason is why a class was wanted.
@@ -177,16 +177,17 @@ func followMoves[T any](table map[heap.Ref]T, forward func(heap.Ref) heap.Ref) m
 	return moved
 }
 
-func (t *Thread) noteInitializing(c *Class) {
-	h := &c.History
-	if h.heapUsed = t.Machine.Heap.Used(); len(t.initializing) > 0 {
-		h.Within = t.initializing[len(t.initializing)-1]
+// Initializing returns the class whose initialisation the thread began last and has not finished, or nil.
+func (t *Thread) Initializing() *Class {
+	if len(t.initializing) == 0 {
+		return nil
 	}
-	t.initializing = append(t.initializing, c)
-	t.noteReentry(c)
+	return t.initializing[len(t.initializing)-1]
 }
 
-func (t *Thread) noteReentry(c *Class) {
+func (t *Thread) noteInitializing(c *Class) {
+	c.History.heapUsed, c.History.Within = t.Machine.Heap.Used(), t.Initializing()
+	t.initializing = append(t.initializing, c)
 	if !c.Loader.isTrusted() && slices.ContainsFunc(c.initializedFirst(), func(super *Class) bool { return super.initializer == t }) {
 		t.Machine.Journal.Reentries = append(t.Machine.Journal.Reentries, c)
 	}

@@ -68,8 +68,7 @@ func (t *Thread) initialize(c *Class, why Cause) error {
 	}
 	if c.State == Linked {
 		c.History.Initialized = t.stamp(why)
-		if c.Initializer() == nil && !slices.ContainsFunc(c.initializedFirst(), func(super *Class) bool { return super.State != Initialized }) {
-			c.State = Initialized
+		if t.initializeWithoutCode(c) {
 			return nil
 		}
 	} else if c.State == Failed {
@@ -78,10 +77,38 @@ func (t *Thread) initialize(c *Class, why Cause) error {
 	return t.Machine.First("initialize", Ref(c.Mirror))
 }
 
+// initializeWithoutCode initialises a class if no initialiser has to run for
+// that. It needs no frame, so a full stack cannot make such a class fail, and
+// the errors that report a failed class are of this kind.
+func (t *Thread) initializeWithoutCode(c *Class) bool {
+	if c.State != Linked || c.Initializer() != nil {
+		return c.State == Initialized
+	}
+	for _, super := range c.initializedFirst() {
+		if super.State == Linked {
+			super.History.Initialized = t.stamp(Cause{Reason: AsSupertype, For: c})
+		}
+		if !t.initializeWithoutCode(super) {
+			return false
+		}
+	}
+	c.State = Initialized
+	return true
+}
+
 // refuse is the error for using a class that is Failed.
 func (t *Thread) refuse(c *Class, why Cause) error {
 	death, m := c.History.Death, t.Machine
-	t.raising = &Exception{Class: NoClassDefFoundError, evidence: &Unusable{c, t.stamp(why)}}
+	t.raising = &Exception{Class: NoClassDefFoundError, Message: "Could not initialize class " + c.String(), evidence: &Unusable{c, t.stamp(why)}}
+	// HotSpot describes the failure as it happens, which it cannot do on a full stack.
+	const full, overflow = 0.98, "java/lang/StackOverflowError"
+	if death.StackUsed > full && m.ClassOf(m.Heap.Get(death.thrown)).Name == overflow {
+		if m.JDK.Feature >= 25 && death.standIn == 0 {
+			death.standIn = m.Heap.NewHandle(m.New(m.BootClass(overflow)).Self)
+		}
+		t.raising.Cause = death.standIn
+		return t.raising
+	}
 	return m.First("refuseFailedClass", Ref(c.Mirror), Ref(m.Heap.Get(death.thrown)), Ref(m.NewString(death.ThreadName)))
 }
 

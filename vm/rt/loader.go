@@ -49,6 +49,14 @@ func (m *Machine) LoaderOf(object heap.Ref) *Loader {
 	return m.newLoader(object)
 }
 
+// KnownLoader is LoaderOf for one who only looks: it passes over a loader that has no record yet, to its parent.
+func (m *Machine) KnownLoader(object heap.Ref) *Loader {
+	for object != 0 && m.Object(object).Int(injectedID) == 0 {
+		object = m.Object(object).Ref("parent")
+	}
+	return m.LoaderOf(object)
+}
+
 // IsJDK reports whether l is the boot or the platform loader.
 func (l *Loader) IsJDK() bool {
 	return l.class == nil || l.class.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"

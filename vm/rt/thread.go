@@ -85,7 +85,7 @@ type Thread struct {
 	initializing []*Class
 	searches     []search
 	raising      *Exception // whose evidence awaits its throwable
-	handling     handling
+	handling     []handling
 }
 
 const (

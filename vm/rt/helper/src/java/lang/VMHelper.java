@@ -60,6 +60,7 @@ final class VMHelper {
             java_lang_System$initPhase1();
             ensureInitialized(OutOfMemoryError.class);
             ensureInitialized(StackOverflowError.class);
+            ensureInitialized(ExceptionInInitializerError.class);
             // Reflection waits for this to announce that method handles are ready.
             ensureInitialized(bootClass("java/lang/invoke/MethodHandleNatives"));
             if (java_lang_System$initPhase2(false, false) != 0) {

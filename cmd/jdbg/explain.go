@@ -1,0 +1,114 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"jdbg/debugger"
+	"jdbg/debugger/launch"
+	"jdbg/inspect/explain"
+	"jdbg/vm/options"
+	"jdbg/vm/rt"
+)
+
+const explainUsage = "[--json] [--html FILE] [--all] JAVA_ARGS"
+
+// explainCommand runs a program and then explains its class failures. It exits as the program did.
+func explainCommand(args []string, env environment) int {
+	config, err := launch.Configure(args, env.getenv, env.streams())
+	if err != nil {
+		return fail(err, env)
+	}
+	r := reporter{Report: config.Options.Report, env: env, shown: map[*explain.Explanation]bool{}}
+	if r.JSON {
+		config.World.Streams.Out = env.stderr
+	}
+	program, err := launch.New(config)
+	if err != nil {
+		return fail(err, env)
+	}
+	defer program.Close()
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	session, err := program.Start()
+	if err != nil {
+		return fail(err, env)
+	}
+	defer session.Close()
+	session.Post(r.begin)
+	status, err := awaitEnd(session, signals)
+	if err == nil {
+		err = session.Inspect(r.end)
+	}
+	if err != nil {
+		return fail(err, env)
+	}
+	return status
+}
+
+// awaitEnd waits for the program to end. A signal is the program's too, so it
+// gets a moment for its shutdown hooks, unless a second signal follows.
+func awaitEnd(session *debugger.Session, signals <-chan os.Signal) (status int, err error) {
+	const grace, bySignal = 3 * time.Second, 128
+	select {
+	case <-session.Ended():
+	case first := <-signals:
+		select {
+		case <-session.Ended():
+		case <-signals:
+		case <-time.After(grace):
+		}
+		session.Kill(bySignal + int(first.(syscall.Signal)))
+	}
+	return session.Wait()
+}
+
+// reporter writes what explain finds. Its methods belong to the machine.
+type reporter struct {
+	options.Report
+	env   environment
+	shown map[*explain.Explanation]bool
+}
+
+// begin lets the program run. A deadlock is told as it forms, and ends the program if nothing else can run.
+func (r reporter) begin(d *debugger.Target) {
+	d.Explainer().WatchDeadlocks(func(_ *rt.Thread, deadlock *explain.Explanation) {
+		if r.JSON {
+			fmt.Fprintln(r.env.stderr, "jdbg: a deadlock has formed")
+			return
+		}
+		r.shown[deadlock] = true
+		fmt.Fprint(r.env.stdout, "\n", explain.Text(deadlock))
+	}, func() {
+		fmt.Fprintln(r.env.stderr, "\njdbg: no thread can run, so the program is ended")
+		d.Halt(1)
+	})
+	d.ResumeAll()
+}
+
+func (r reporter) end(d *debugger.Target) error {
+	report := d.Explainer().Report(r.All)
+	if r.JSON {
+		encoder := json.NewEncoder(r.env.stdout)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(report)
+	}
+	var rest []*explain.Explanation
+	for _, x := range report.Explanations {
+		if !r.shown[x] {
+			rest = append(rest, x)
+		}
+	}
+	if len(r.shown) > 0 && len(rest) == 0 {
+		return nil
+	}
+	report.Explanations = rest
+	_, err := fmt.Fprint(r.env.stdout, "\n", report.Text("--all explains those too."))
+	return err
+}
