@@ -171,6 +171,15 @@ func (p *Pool) Ref(i int) (classIndex int, name, descriptor string) {
 	return be16(b), name, descriptor
 }
 
+// NameAndTypeIndex returns the entry that names a reference to a member, a dynamic constant or a call site.
+func (p *Pool) NameAndTypeIndex(i int) int {
+	tag, b := p.entry(i)
+	if (tag < TagFieldref || tag > TagInterfaceMethodref) && tag != TagDynamic && tag != TagInvokeDynamic {
+		return 0
+	}
+	return be16(b[2:])
+}
+
 // MethodHandle returns a handle's kind, such as RefGetField, and the index of its member.
 func (p *Pool) MethodHandle(i int) (kind, refIndex int) {
 	tag, b := p.entry(i)

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"math/bits"
+	"slices"
 
 	"jdbg/vm/sys"
 )
@@ -19,47 +20,84 @@ type compactor struct {
 	keepAll    bool
 	grey       []Ref
 	discovered []Ref
+	undecided  []*Group // whose anchors are not marked yet
 }
 
 func (h *Heap) collectFull(clearSoft bool) {
 	h.collectYoung(true)
 	c := compactor{Heap: h, clearSoft: clearSoft, keepAll: h.References.Keep, live: make([]uint64, h.old.used()/8/64+1)}
-	c.visitRoots(func(root *Ref) { c.mark(*root) })
+	if c.undecided = slices.Clone(h.living); h.HasGroups() {
+		h.config.Running(c.mark)
+	}
+	c.visitFirmRoots(func(root *Ref) { c.mark(*root) })
 	c.drain()
+	c.markCaches()
 	c.processReferences()
 	c.compact()
 }
 
 func (c *compactor) visitRoots(visit func(*Ref)) {
+	c.visitFirmRoots(visit)
+	c.config.Caches(visit)
+	for _, g := range c.living {
+		c.visitGroup(g, visit)
+	}
+}
+
+// visitFirmRoots leaves out the caches and the groups.
+func (c *compactor) visitFirmRoots(visit func(*Ref)) {
 	for slot := c.handles.start; slot < c.handles.top; slot += 4 {
-		visit(c.RefAt(slot))
+		if !c.isGrouped(slot) {
+			visit(c.RefAt(slot))
+		}
 	}
 	for a := c.pinned.start; a < c.pinned.top; a += c.SizeOf(refAt(a)) {
-		c.Slots(refAt(a), func(slot Addr) { visit(c.RefAt(slot)) })
+		if c.groupOfPinned[refAt(a)] == nil {
+			c.Slots(refAt(a), func(slot Addr) { visit(c.RefAt(slot)) })
+		}
 	}
 	c.config.Roots(visit)
 }
 
 const firstOld = Ref(oldStart >> RefShift)
 
-// isLive is true for null and for pinned objects too.
-func (c *compactor) isLive(r Ref) bool {
+// standIn is the object whose mark says whether r lives: itself, a pinned object's anchor, or null if it always does.
+func (c *compactor) standIn(r Ref) Ref {
+	if r-1 < firstOld-1 && len(c.undecided) > 0 {
+		return c.anchorOf(r)
+	}
+	return r
+}
+
+func (c *compactor) isMarked(r Ref) bool {
 	return r < firstOld || c.live[(r-firstOld)/64]>>(r%64)&1 != 0
 }
 
+// isLive is true for null too.
+func (c *compactor) isLive(r Ref) bool { return c.isMarked(c.standIn(r)) }
+
 func (c *compactor) mark(r Ref) {
-	if !c.isLive(r) {
+	if r = c.standIn(r); !c.isMarked(r) {
 		c.live[(r-firstOld)/64] |= 1 << (r % 64)
 		c.grey = append(c.grey, r)
 	}
 }
 
 func (c *compactor) drain() {
+	for more := true; more; more = c.markLivingGroups() {
+		c.drainObjects()
+	}
+}
+
+func (c *compactor) drainObjects() {
 	for len(c.grey) > 0 {
 		r := c.grey[len(c.grey)-1]
 		c.grey = c.grey[:len(c.grey)-1]
 		c.markWords(uint64(r-firstOld), uint64(c.SizeOf(r)/8))
 		shape := c.ShapeOf(r)
+		if anchor := *c.U32(Addr(shape) + shapeAnchor); anchor != 0 {
+			c.mark(c.Get(Handle(anchor)))
+		}
 		for _, offset := range c.refFields(shape) {
 			c.mark(*c.RefAt(r.Addr() + Addr(offset)))
 		}
@@ -122,13 +160,14 @@ func (c *compactor) compact() {
 		c.before[i] = uint32(total)
 		total += bits.OnesCount64(word)
 	}
-	c.visitRoots(func(root *Ref) { *root = c.forward(*root) })
 	c.updateWeakTables(func(r Ref) Ref {
 		if !c.isLive(r) {
 			return 0
 		}
 		return c.forward(r)
 	}, true)
+	c.buryGroups()
+	c.visitRoots(func(root *Ref) { *root = c.forward(*root) })
 
 	end := c.old.top
 	c.old.top = c.old.start

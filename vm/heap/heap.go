@@ -15,6 +15,10 @@ type Config struct {
 	CollectEvery int64
 	// Roots visits every reference held outside objects and handles, once each.
 	Roots func(visit func(*Ref))
+	// Caches visits the references that are held only to save work, once each. They are roots too.
+	Caches func(visit func(*Ref))
+	// Running visits pinned objects that are in use, although nothing refers to them. It is called while there are groups.
+	Running func(visit func(Ref))
 	// Collected is called after each collection.
 	Collected func(Collection)
 }
@@ -27,6 +31,7 @@ type Heap struct {
 	// Stacks and Direct hand out memory for Java stacks and for Unsafe.
 	Stacks, Direct Allocator
 
+	groups
 	config  Config
 	mapping []byte
 

@@ -31,7 +31,8 @@ const (
 	ShapeKind      = 4 // uint8: a Kind
 	ShapeShift     = 5 // uint8: log2 of an array element's bytes
 	shapeRefFields = 6 // uint16
-	ShapeExtra     = 8
+	shapeAnchor    = 8 // uint32: the Anchor of its Group, or 0
+	ShapeExtra     = 12
 )
 
 // Kind says how the collector treats an object.

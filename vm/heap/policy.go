@@ -82,6 +82,13 @@ func (h *Heap) Collect() {
 	h.collect(Collection{Full: true, Requested: true}, func() { h.collectFull(false) })
 }
 
+// CollectForMetadata is Collect for the sake of the groups that it may find dead.
+func (h *Heap) CollectForMetadata(clearSoft bool) {
+	if h.frozenLimit == 0 {
+		h.collect(Collection{Full: true}, func() { h.collectFull(clearSoft) })
+	}
+}
+
 func (h *Heap) stressWantsFull() bool { return h.config.CollectEvery != 0 && h.Stats.Young%64 == 0 }
 
 func (h *Heap) collect(c Collection, run func()) {

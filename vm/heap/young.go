@@ -26,11 +26,13 @@ func (h *Heap) collectYoung(tenureAll bool) {
 	s.scanCards(h.handles.start, h.handles.top, s.pushSlots)
 	s.scanCards(h.pinned.start, h.pinned.top, s.pushObjects)
 	s.scanCards(h.old.start, oldBefore, s.pushObjects)
-	h.config.Roots(func(root *Ref) {
+	rescue := func(root *Ref) {
 		if s.isCondemned(*root) {
 			*root = s.evacuate(*root)
 		}
-	})
+	}
+	h.config.Roots(rescue)
+	h.config.Caches(rescue)
 	s.drain()
 
 	for _, reference := range s.discovered {

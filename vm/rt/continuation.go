@@ -15,7 +15,7 @@ import (
 //
 // A frozen stack is an ordinary Object[], so the collector needs no special case:
 //
-//	a long[], the awaited monitor, the locked objects, then each frame's references
+//	a long[], the awaited monitor, the locked objects, each frame's references, then their loaders
 //
 // The long[] holds:
 //
@@ -209,6 +209,9 @@ func (t *Thread) freeze() {
 		words = append(words, Location{frame.Code, frame.PC}.Packed(), pair(int(frame.FP-base), int(frame.Flags)))
 	}
 	m.visitSlots(frames, func(r *heap.Ref) { refs = append(refs, *r) }, func(v *Value) { words = append(words, v.Long()) })
+	for _, frame := range frames {
+		refs = m.appendKeeper(refs, frame.Code)
+	}
 	refs[0] = NewPrimitives(m, 'J', words)
 	m.traceBuffer, m.refBuffer = words, refs
 	m.setFrozenStack(t.Entered(entry), m.NewArrayOf(m.Known.Object, refs))

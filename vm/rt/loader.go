@@ -23,6 +23,10 @@ type Loader struct {
 
 	class       *Class // of Object
 	constraints map[string]constraint
+	// These three serve unloading. The group is nil for the loaders that the JDK made.
+	group       *heap.Group
+	lostItsCode bool
+	name        string
 }
 
 func (m *Machine) newLoader(object heap.Ref) *Loader {
@@ -30,7 +34,13 @@ func (m *Machine) newLoader(object heap.Ref) *Loader {
 	m.Loaders = append(m.Loaders, l)
 	l.Unnamed = m.newModule("", l)
 	if object != 0 {
-		l.Object, l.class = m.Heap.NewHandle(object), m.ClassOf(object)
+		if l.class = m.ClassOf(object); l.IsJDK() || l.isApplication() {
+			l.Object = m.Heap.NewHandle(object)
+		} else {
+			l.group, m.mortal = m.Heap.NewGroup(object), append(m.mortal, l)
+			l.Object = l.group.Anchor
+		}
+		l.name = m.GoString(m.Object(object).Ref("nameAndId"))
 		l.Made = m.Journal.origins[object]
 		m.Object(object).SetInt(injectedID, l.ID)
 		m.BindModule(l.Unnamed, m.Object(object).Ref("unnamedModule"))
@@ -71,6 +81,9 @@ func (l *Loader) IsReflective() bool {
 func (m *Machine) LoaderName(l *Loader) string {
 	if l == m.Boot {
 		return "'bootstrap'"
+	}
+	if l.isDead() {
+		return l.name
 	}
 	return m.GoString(m.Object(m.Heap.Get(l.Object)).Ref("nameAndId"))
 }
@@ -190,6 +203,9 @@ func (t *Thread) Initiated(l *Loader, name string, c *Class) error {
 	}
 	if err := t.Machine.admit(l, c); err != nil {
 		return err
+	}
+	if l.Classes[name] == nil && c.Loader.group != nil {
+		t.Machine.NewHandle(l, c.Mirror) // its code may now use the class
 	}
 	l.Classes[name] = c
 	return nil

@@ -66,6 +66,9 @@ func withoutAbstract(methods []*Method) []*Method {
 
 // Select returns the method that a virtual or interface call of resolved runs on a receiver of class c.
 func (m *Machine) Select(c *Class, resolved *Method) (*Method, error) {
+	if c.IsUnloaded() { // only a profile can name one
+		return nil, Throw(LinkageError, "%v has been unloaded", c)
+	}
 	if resolved.VTableSlot != 0 {
 		return c.vtable[(resolved.VTableSlot-ShapeVTable)/4], nil
 	}

@@ -73,6 +73,7 @@ type Machine struct {
 	unmounted
 	accounts
 	transformation
+	unloading
 	config      Config
 	bootPath    *classpath.Path
 	patches     map[string]*classpath.Path // by module
@@ -133,7 +134,7 @@ func New(config Config) (*Machine, error) {
 	var err error
 	m.Heap, err = heap.New(heap.Config{
 		MaxSize: maxHeap, InitialSize: m.Options.InitialHeap, CollectEvery: int64(m.Options.CollectEvery),
-		Roots: m.visitRoots, Collected: m.collected,
+		Roots: m.visitRoots, Caches: m.visitConstants, Running: m.visitRunningClasses, Collected: m.collected,
 	})
 	if err != nil {
 		return nil, err
@@ -222,6 +223,9 @@ func (m *Machine) visitRoots(visit func(*heap.Ref)) {
 	for _, t := range m.Threads {
 		t.visitRoots(visit)
 	}
+}
+
+func (m *Machine) visitConstants(visit func(*heap.Ref)) {
 	if m.Compiler != nil {
 		m.Compiler.VisitConstants(visit)
 	}
@@ -235,6 +239,9 @@ func (m *Machine) collected(c heap.Collection) {
 		}
 		m.logf("gc", "GC(%d) Pause %s %dM->%dM(%dM) %.3fms", m.Heap.Stats.Young+m.Heap.Stats.Full-1,
 			kind, c.Before.Total()>>20, c.After.Total()>>20, m.Heap.Committed()>>20, c.Took.Seconds()*1000)
+	}
+	if c.Full {
+		m.unloadClasses()
 	}
 	for _, watch := range m.collectionWatchers {
 		watch(c)

@@ -19,6 +19,9 @@ func (m *Machine) Mirrored(mirror heap.Ref) *Class {
 func (m *Machine) makeMirror(c *Class) {
 	c.Mirror = m.Heap.NewPinned(m.Known.Class.Shape)
 	*m.Heap.U32(heap.Addr(c.Shape) + ShapeMirror) = uint32(c.Mirror)
+	if group := c.Loader.group; group != nil {
+		m.Heap.Join(group, c.Shape, c.Mirror)
+	}
 	mirror := m.Object(c.Mirror)
 	mirror.SetInt(injectedShape, int32(c.Shape))
 	mirror.SetRef("classLoader", m.Heap.Get(c.Loader.Object))

@@ -69,7 +69,7 @@ func (m *Machine) BindModule(module *Module, object heap.Ref) {
 	if object == 0 {
 		return
 	}
-	module.Object = m.Heap.NewHandle(object)
+	module.Object = m.NewHandle(module.Loader, object)
 	m.Object(object).SetInt(injectedID, module.ID)
 	if module != m.javaBase() && module != m.Boot.Unnamed {
 		return

@@ -101,6 +101,9 @@ func (t *Thread) Reserve(size heap.Addr) error {
 	if t.makeRoom(size) {
 		return nil
 	}
+	if t.Machine.discarding {
+		return t.Machine.retryAfterDiscarding()
+	}
 	return t.outOfMemory(heapSpace)
 }
 

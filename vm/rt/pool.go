@@ -79,7 +79,7 @@ func (m *Machine) SettleFailure(p *Pool, index int, thrown heap.Ref) {
 	e := m.Object(thrown)
 	failure := &Exception{Class: m.ClassOf(thrown).Name, Message: m.GoString(e.Ref("detailMessage")), class: m.ClassOf(thrown)}
 	if cause := e.Ref("cause"); cause != thrown && cause != 0 {
-		failure.Cause = m.Heap.NewHandle(cause)
+		failure.Cause = m.NewHandle(p.Class.Loader, cause)
 	}
 	p.Settle(index, &Entry{failure: failure})
 }

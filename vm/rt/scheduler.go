@@ -324,5 +324,15 @@ func (t *Thread) Resume() {
 	}
 }
 
+// SetSuspendedByProgram is Thread.suspend and Thread.resume, which do not nest.
+func (t *Thread) SetSuspendedByProgram(suspended bool) {
+	if suspended && !t.suspendedByProgram {
+		t.Suspend()
+	} else if !suspended && t.suspendedByProgram {
+		t.Resume()
+	}
+	t.suspendedByProgram = suspended
+}
+
 // Suspensions counts the calls of Suspend that are in force.
 func (t *Thread) Suspensions() int { return t.suspensions }

@@ -62,14 +62,15 @@ type Thread struct {
 	monitorTries                  int       // how often it has found the awaited monitor taken
 	notified                      bool
 
-	standsIn    bool // it only holds a place in the queues: see Shelve
-	suspensions int
-	timer       *world.Timer
-	outcome     world.Event
-	resume      Native // replaces the top native's body when the thread next runs
-	permit      bool
-	call        Call
-	hostCalls   []func(result Value, thrown heap.Ref)
+	standsIn           bool // it only holds a place in the queues: see Shelve
+	suspensions        int
+	suspendedByProgram bool
+	timer              *world.Timer
+	outcome            world.Event
+	resume             Native // replaces the top native's body when the thread next runs
+	permit             bool
+	call               Call
+	hostCalls          []func(result Value, thrown heap.Ref)
 
 	usage       Usage
 	accounted   int32 // the kind of waiting that usage last saw

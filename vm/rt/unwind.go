@@ -70,11 +70,12 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 // MaxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
 const MaxTraceDepth = 1024
 
-// FillInStackTrace records the thread's stack in a throwable, as a long[] that Backtrace reads.
+// FillInStackTrace records the thread's stack in a throwable, for Backtrace to read.
+// That is a long[], or an Object[] of one and the loaders that it must keep alive.
 func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 	m := t.Machine
 	class := m.ClassOf(throwable)
-	trace := m.traceBuffer[:0]
+	trace, keepers := m.traceBuffer[:0], append(m.refBuffer[:0], 0)
 	constructing := true
 	for a := range t.MountedActivations {
 		method := a.Code.Method
@@ -89,13 +90,17 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 		if constructing && (method.Name == "fillInStackTrace" || method.Name == "<init>") && class.IsSubtypeOf(method.Class) {
 			continue
 		}
-		constructing = false
+		constructing, keepers = false, m.appendKeeper(keepers, a.Code)
 		if trace = append(trace, a.Packed()); len(trace) == MaxTraceDepth {
 			break
 		}
 	}
-	m.traceBuffer = trace
-	m.Object(throwable).SetRef("backtrace", NewPrimitives(m, 'J', trace))
+	m.traceBuffer, m.refBuffer = trace, keepers
+	backtrace := NewPrimitives(m, 'J', trace)
+	if keepers[0] = backtrace; len(keepers) > 1 {
+		backtrace = m.NewArrayOf(m.Known.Object, keepers)
+	}
+	m.Object(throwable).SetRef("backtrace", backtrace)
 	m.Object(throwable).SetInt("depth", int32(len(trace)))
 }
 
@@ -109,6 +114,9 @@ func (m *Machine) Unpack(packed int64) Location { return Location{m.Codes[packed
 func (m *Machine) Backtrace(backtrace heap.Ref) []Location {
 	if backtrace == 0 {
 		return nil
+	}
+	if m.Heap.KindOf(m.Heap.ShapeOf(backtrace)) == heap.RefArray {
+		backtrace = m.Refs(backtrace)[0]
 	}
 	var locations []Location
 	for _, packed := range heap.Elements[int64](m.Heap, backtrace) {

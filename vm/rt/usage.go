@@ -38,19 +38,25 @@ type Metaspace struct {
 	Loaded, Unloaded int64 // classes
 }
 
+const metadataPerClass = 512
+
 // metadataSize estimates what the machine keeps for a class.
 func (c *Class) metadataSize() int64 {
-	const perClass = 512
 	if strings.HasPrefix(c.History.Source, "jrt:/") {
 		return 0
 	}
-	return perClass + int64(len(c.Bytes))
+	return metadataPerClass + int64(len(c.Bytes))
 }
 
 func (s *Metaspace) add(c *Class) {
 	s.Loaded++
 	s.Used += c.metadataSize()
 	s.Peak = max(s.Peak, s.Used)
+}
+
+func (s *Metaspace) remove(c *Class) {
+	s.Unloaded++
+	s.Used = max(0, s.Used-c.metadataSize()) // a redefinition may have changed its size
 }
 
 // charge puts what has been consumed since the last call down to t, or to nobody if that is nil.

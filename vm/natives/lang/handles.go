@@ -43,6 +43,7 @@ func bindMethodHandles(table *bind.Table) {
 		"init":                      initMember,
 		"resolve":                   resolveMember,
 		"expand":                    expandMember,
+		"getMemberVMInfo":           describeTarget,
 		"objectFieldOffset":         target,
 		"staticFieldOffset":         target,
 		"staticFieldBase":           func(c *rt.Call) error { return c.ReturnRef(c.Fields(0).Ref("clazz")) },
@@ -181,6 +182,19 @@ func lookUpMember(c *rt.Call, member rt.Object, class *rt.Class) error {
 	}
 	nameMethod(member, class, method, kind == refInvokeVirtual || kind == refInvokeInterface)
 	return nil
+}
+
+// describeTarget serves the library's assertions: an index, negative if a call needs no dispatch, and what it is an index into.
+func describeTarget(c *rt.Call) error {
+	member := c.Fields(0)
+	index, target := int64(member.Int(rt.InjectedTarget)), member.Self
+	switch kind := member.Int("flags") >> memberKindShift & 0xf; {
+	case kind <= refPutStatic:
+		target = member.Ref("clazz")
+	case kind != refInvokeVirtual && kind != refInvokeInterface:
+		index = -1
+	}
+	return c.ReturnRef(c.NewArrayOf(c.Known.Object, []heap.Ref{c.Box('J', rt.Long(index)), target}))
 }
 
 // expandMember supplies the name and type of a MemberName that the machine made.

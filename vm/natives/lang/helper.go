@@ -71,13 +71,14 @@ func initiated(c *rt.Call) error {
 }
 
 func linked(c *rt.Call) error {
-	entry := &rt.Entry{Object: c.Heap.NewHandle(c.Ref(3))}
+	pool := c.Pools[c.Int(0)]
+	entry := &rt.Entry{Object: c.NewHandle(pool.Class.Loader, c.Ref(3))}
 	if c.Ref(2) != 0 {
 		c.LoadInvokeOffsets()
 		entry.Method = c.MemberMethod(c.Ref(2))
 	}
-	if c.Pools[c.Int(0)].Settle(int(c.Int(1)), entry) != entry {
-		c.Heap.Release(entry.Object)
+	if pool.Settle(int(c.Int(1)), entry) != entry {
+		c.Heap.Set(entry.Object, 0)
 	}
 	return nil
 }

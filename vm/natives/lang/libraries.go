@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
@@ -37,7 +38,32 @@ func bindLibraries(table *bind.Table) {
 			*c.Slot(counter) = c.Arg(4)
 			return DirectBuffer(c, counter, 8)
 		},
+		"createByteArray": notNull(func(c *rt.Call) error {
+			size := int64(max(c.Int(5), 0))
+			counter := c.Heap.Direct.Allocate(size)
+			if counter == 0 {
+				return rt.Throw("java/lang/OutOfMemoryError", "")
+			}
+			bytes := c.Heap.Bytes(counter, int(size))
+			clear(bytes[copy(bytes, heap.Elements[byte](c.Heap, c.Ref(4))):])
+			return DirectBuffer(c, counter, size)
+		}, 4),
+		"highResCounter":   func(c *rt.Call) error { return c.ReturnLong(int64(c.World.Elapsed())) },
+		"highResFrequency": bind.Constant(rt.Long(int64(time.Second))),
 	})
+	table.Natives("jdk/internal/vm/VMSupport", bind.Methods{
+		"getVMTemporaryDirectory": func(c *rt.Call) error { return c.ReturnString("/tmp") },
+		"initAgentProperties": func(c *rt.Call) error {
+			return c.BecomeHelper("describeLaunch", c.Arg(0), rt.Ref(c.NewStrings(c.Options.VMArgs)))
+		},
+	})
+	// No vector operation is compiled specially, so the library's own loops serve.
+	table.Natives("jdk/internal/vm/vector/VectorSupport", bind.Methods{
+		"registerNatives": bind.Nothing, "getMaxLaneCount": bind.Constant(rt.Int(-1)),
+		"getCPUFeatures": func(c *rt.Call) error { return c.ReturnString("") },
+	})
+	table.Intrinsics("java/net/SocketImpl", bind.Methods{"usePlainSocketImpl": bind.Constant(rt.Bool(false))})
+	table.Intrinsics("java/net/DatagramSocket", bind.Methods{"usePlainDatagramSocketImpl": bind.Constant(rt.Bool(false))})
 	table.Natives("jdk/internal/misc/PreviewFeatures", bind.Methods{"isPreviewEnabled": func(c *rt.Call) error { return c.ReturnBool(c.Options.Preview) }})
 	table.Natives("jdk/internal/vm/ForeignLinkerSupport", bind.Methods{"isSupported0": bind.Constant(rt.Bool(false))})
 	// There is no archive of shared classes.

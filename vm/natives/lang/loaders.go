@@ -59,14 +59,20 @@ func bootPackages(c *rt.Call) map[string]string {
 	return packages
 }
 
-// definition says how to define a class; loader, name and domain number the native's arguments.
+// definition says how to define a class; loader, name, domain and classData (unless 0) number the native's arguments.
 type definition struct {
-	loader, name, domain int
-	source               string
-	hidden               bool
-	nestHost             *rt.Class
-	classData            heap.Ref
-	then                 int32
+	loader, name, domain, classData int
+	source                          string
+	hidden                          bool
+	nestHost                        *rt.Class
+	then                            int32
+}
+
+func (d definition) classDataIn(c *rt.Call) rt.Value {
+	if d.classData == 0 {
+		return 0
+	}
+	return c.Arg(d.classData)
 }
 
 // What the helper's define does with the new class.
@@ -95,14 +101,14 @@ func define(c *rt.Call, data []byte, d definition) error {
 	}
 	if !d.hidden && c.Thread.Transforms() {
 		return c.BecomeHelper("transformAndDefine", c.Arg(d.loader), c.Arg(d.name), rt.Ref(c.NewBytes(data)), c.Arg(d.domain),
-			rt.Ref(c.NewString(d.source)), rt.Ref(d.classData), rt.Int(d.then))
+			rt.Ref(c.NewString(d.source)), d.classDataIn(c), rt.Int(d.then))
 	}
 	return beginDefinition(c, rt.Transformed{Final: bytes.Clone(data)}, d)
 }
 
 // defineTransformed takes the arguments of the helper's transformAndDefine, with the transformers' outcome for the class file.
 func defineTransformed(c *rt.Call) error {
-	return beginDefinition(c, TransformedOf(c, c.Ref(2)), definition{loader: 0, name: 1, domain: 3, source: c.Text(4), classData: c.Ref(5), then: c.Int(6)})
+	return beginDefinition(c, TransformedOf(c, c.Ref(2)), definition{loader: 0, name: 1, domain: 3, source: c.Text(4), classData: 5, then: c.Int(6)})
 }
 
 // TransformedOf copies what the helper's transform returns.
@@ -116,6 +122,9 @@ func TransformedOf(c *rt.Call, outcome heap.Ref) rt.Transformed {
 }
 
 func beginDefinition(c *rt.Call, file rt.Transformed, d definition) error {
+	if err := c.Thread.ReserveMetaspace(len(file.Final)); err != nil {
+		return err
+	}
 	class, err := c.Thread.BeginDefinition(rt.Definition{
 		Loader: c.LoaderOf(c.Ref(d.loader)), Name: internalName(c, d.name), Data: file.Final, Base: file.Base,
 		Source: d.source, Hidden: d.hidden, NestHost: d.nestHost,
@@ -123,13 +132,13 @@ func beginDefinition(c *rt.Call, file rt.Transformed, d definition) error {
 	if err != nil {
 		return err
 	}
-	return c.BecomeHelper("define", rt.Int(class.ID), c.Arg(d.loader), c.Arg(d.domain), rt.Ref(d.classData), rt.Int(d.then))
+	return c.BecomeHelper("define", rt.Int(class.ID), c.Arg(d.loader), c.Arg(d.domain), d.classDataIn(c), rt.Int(d.then))
 }
 
 func defineForLookup(c *rt.Call) error {
 	const nestmate, hidden = 1, 2
 	flags := c.Int(8)
-	d := definition{loader: 0, name: 2, domain: 6, source: c.Class(1).String(), hidden: flags&hidden != 0, classData: c.Ref(9), then: thenLink}
+	d := definition{loader: 0, name: 2, domain: 6, source: c.Class(1).String(), hidden: flags&hidden != 0, classData: 9, then: thenLink}
 	if c.Bool(7) {
 		d.then = thenInitialize
 	}

@@ -47,7 +47,7 @@ func reflectedMethod(c *rt.Call, executable heap.Ref) *rt.Method {
 }
 
 // reflectAll finishes a native by returning an array of reflection objects, one for each member of the class in argument 0.
-func reflectAll[M any](c *rt.Call, className string, members []M, load func(M) error, fill func(rt.Object, M)) error {
+func reflectAll[M any](c *rt.Call, className string, members []M, load func(*rt.Call, M) error, fill func(*rt.Call, rt.Object, M)) error {
 	class := c.BootClass(className)
 	if err := c.Thread.Link(c.Class(0)); err != nil {
 		return err
@@ -56,14 +56,14 @@ func reflectAll[M any](c *rt.Call, className string, members []M, load func(M) e
 		return err
 	}
 	for _, member := range members {
-		if err := load(member); err != nil {
+		if err := load(c, member); err != nil {
 			return err
 		}
 	}
 	array := c.NewArray(class, len(members))
 	for i, member := range members {
 		object := c.New(class)
-		fill(object, member)
+		fill(c, object, member)
 		c.Heap.SetElement(array, i, object.Self)
 	}
 	return c.ReturnRef(array)
@@ -104,13 +104,16 @@ func declaredFields(c *rt.Call) error {
 			fields = append(fields, f)
 		}
 	}
-	load := func(f *rt.Field) error { return loadTypes(c, class, f.Descriptor) }
-	return reflectAll(c, fieldClass, fields, load, func(object rt.Object, f *rt.Field) {
-		describeMember(c, object, class, f.Member)
-		object.SetInt("slot", int32(f.Index))
-		object.SetInt("modifiers", int32(f.Flags))
-		object.Set("trustedFinal", rt.Bool(f.IsTrustedFinal()))
-	})
+	return reflectAll(c, fieldClass, fields, loadFieldType, describeField)
+}
+
+func loadFieldType(c *rt.Call, f *rt.Field) error { return loadTypes(c, f.Class, f.Descriptor) }
+
+func describeField(c *rt.Call, object rt.Object, f *rt.Field) {
+	describeMember(c, object, f.Class, f.Member)
+	object.SetInt("slot", int32(f.Index))
+	object.SetInt("modifiers", int32(f.Flags))
+	object.Set("trustedFinal", rt.Bool(f.IsTrustedFinal()))
 }
 
 func declaredExecutables(className string, wanted func(*rt.Method) bool) rt.Native {
@@ -121,15 +124,16 @@ func declaredExecutables(className string, wanted func(*rt.Method) bool) rt.Nati
 				methods = append(methods, m)
 			}
 		}
-		load := func(m *rt.Method) error {
-			if err := loadTypes(c, m.Class, m.Descriptor); err != nil {
-				return err
-			}
-			_, err := thrownTypes(c, m)
-			return err
-		}
-		return reflectAll(c, className, methods, load, func(object rt.Object, m *rt.Method) { describeExecutable(c, object, m) })
+		return reflectAll(c, className, methods, loadExecutableTypes, describeExecutable)
 	}
+}
+
+func loadExecutableTypes(c *rt.Call, m *rt.Method) error {
+	if err := loadTypes(c, m.Class, m.Descriptor); err != nil {
+		return err
+	}
+	_, err := thrownTypes(c, m)
+	return err
 }
 
 func thrownTypes(c *rt.Call, m *rt.Method) ([]*rt.Class, error) {
@@ -165,8 +169,8 @@ func recordComponents(c *rt.Call, class *rt.Class) error {
 	if !isRecord {
 		return c.ReturnRef(0)
 	}
-	load := func(component classfile.Member) error { return loadTypes(c, class, component.Descriptor) }
-	return reflectAll(c, "java/lang/reflect/RecordComponent", components, load, func(object rt.Object, component classfile.Member) {
+	load := func(c *rt.Call, component classfile.Member) error { return loadTypes(c, class, component.Descriptor) }
+	return reflectAll(c, "java/lang/reflect/RecordComponent", components, load, func(c *rt.Call, object rt.Object, component classfile.Member) {
 		describeMember(c, object, class, &component)
 		object.SetRef("typeAnnotations", c.NewBytes(component.Attributes.Get(typeAnnotations)))
 		if accessor := class.DeclaredMethod(component.Name, "()"+component.Descriptor); accessor != nil {
@@ -207,52 +211,4 @@ func parameters(c *rt.Call) error {
 
 func wrongConstantType() error {
 	return rt.Throw(rt.IllegalArgumentException, "Wrong type at constant pool index")
-}
-
-// bindConstantPool binds what the annotation parser reads. The pool's token is its class's mirror.
-func bindConstantPool(table *bind.Table) {
-	const class = "jdk/internal/reflect/ConstantPool"
-	table.Natives("java/lang/Class", bind.Methods{"getConstantPool": ofClassFile(func(c *rt.Call, _ *rt.Class) error {
-		if err := c.Thread.Initialize(c.BootClass(class)); err != nil {
-			return err
-		}
-		pool := c.New(c.BootClass(class))
-		pool.SetRef("constantPoolOop", c.Ref(0))
-		return c.ReturnRef(pool.Self)
-	})})
-	at := func(tag classfile.Tag, read func(c *rt.Call, pool *rt.Pool, index int) error) rt.Native {
-		return func(c *rt.Call) error {
-			pool, index := c.Class(1).Pool, int(c.Int(2))
-			if index <= 0 || index >= pool.File.Pool.Len() {
-				return rt.Throw(rt.IllegalArgumentException, "Constant pool index out of bounds")
-			}
-			if pool.File.Pool.Tag(index) != tag {
-				return wrongConstantType()
-			}
-			return read(c, pool, index)
-		}
-	}
-	bits := func(c *rt.Call, pool *rt.Pool, index int) error {
-		return c.Return(rt.Value(pool.File.Pool.Bits(index)))
-	}
-	table.Natives(class, bind.Methods{
-		"getSize0":     func(c *rt.Call) error { return c.ReturnInt(int32(c.Class(1).File.Pool.Len())) },
-		"getIntAt0":    at(classfile.TagInteger, bits),
-		"getLongAt0":   at(classfile.TagLong, bits),
-		"getFloatAt0":  at(classfile.TagFloat, bits),
-		"getDoubleAt0": at(classfile.TagDouble, bits),
-		"getUTF8At0": at(classfile.TagUtf8, func(c *rt.Call, pool *rt.Pool, index int) error {
-			return c.ReturnRef(c.NewUTFString(pool.File.Pool.Utf8(index)))
-		}),
-		"getStringAt0": at(classfile.TagString, func(c *rt.Call, pool *rt.Pool, index int) error {
-			return c.ReturnRef(c.Literal(pool.File.Pool.Text(index)))
-		}),
-		"getClassAt0": at(classfile.TagClass, func(c *rt.Call, pool *rt.Pool, index int) error {
-			class, err := c.Thread.ResolveClass(pool, index)
-			if err != nil {
-				return err
-			}
-			return c.ReturnClass(class)
-		}),
-	})
 }

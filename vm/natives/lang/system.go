@@ -70,11 +70,11 @@ func bindRuntime(table *bind.Table) {
 		"totalMemory":         figure((*heap.Heap).Committed),
 		"maxMemory":           figure((*heap.Heap).Max),
 		"gc": func(c *rt.Call) error {
-			if !c.Options.IgnoreExplicitGC {
-				c.Heap.Collect()
+			if c.Options.IgnoreExplicitGC {
+				return nil
 			}
 			c.Yield() // to the reference handler
-			return nil
+			return c.CollectAll()
 		},
 	})
 }

@@ -21,6 +21,9 @@ func bindThread(table *bind.Table) {
 		"holdsLock":             notNull(func(c *rt.Call) error { return c.ReturnBool(c.Thread.Holds(c.Ref(0))) }, 0),
 		"interrupt0":            onLiveThread(0, (*rt.Thread).Interrupt),
 		"getThreads":            liveThreads,
+		"stop0":                 stopThread,
+		"suspend0":              onLiveThread(0, func(t *rt.Thread) { t.SetSuspendedByProgram(true) }),
+		"resume0":               onLiveThread(0, func(t *rt.Thread) { t.SetSuspendedByProgram(false) }),
 		// The scheduler has no priorities, and there is no native thread to name.
 		"setPriority0":        bind.Nothing,
 		"setNativeName":       bind.Nothing,
@@ -40,6 +43,22 @@ func onLiveThread(arg int, act func(*rt.Thread)) rt.Native {
 		}
 		return nil
 	}
+}
+
+func stopThread(c *rt.Call) error {
+	t := c.ThreadOf(c.Ref(0))
+	switch t {
+	case nil:
+		return nil
+	case c.Thread:
+		return rt.Rethrow(c.Ref(1))
+	}
+	if t.Deoptimize(); t.State == rt.Runnable && t.Suspensions() == 0 && c.IsHelper(t.Top().Code.Method.Class) {
+		c.Yield() // the helper's sequences must not be cut short
+		return c.Continue(stopThread)
+	}
+	t.Inject(c.Ref(1))
+	return nil
 }
 
 func startThread(c *rt.Call) error {

@@ -334,6 +334,13 @@ final class VMHelper {
         }
     }
 
+    static Object describeLaunch(java.util.Properties properties, String[] options) {
+        properties.put("sun.java.command", System.getProperty("sun.java.command", ""));
+        properties.put("sun.jvm.flags", "");
+        properties.put("sun.jvm.args", String.join(" ", options));
+        return properties;
+    }
+
     private static boolean can(Attributes attributes, String ability) {
         String value = attributes.getValue("Can-" + ability);
         return value != null && Boolean.parseBoolean(value.trim());
