@@ -41,6 +41,7 @@ func commands() []command {
 const exitUsage = 2
 
 func main() {
+	tuneGoCollector()
 	os.Exit(dispatch(os.Args, environment{os.Stdin, os.Stdout, os.Stderr, os.Getenv}))
 }
 

@@ -33,6 +33,7 @@ type job struct {
 	show    *strings.Builder
 	checked bool
 	result  *mach.Unit
+	refusal error
 	fault   any
 }
 
@@ -104,7 +105,7 @@ func (j *job) run() {
 		}
 	}
 	optimize.Run(j.graph, after)
-	j.result = back.Compile(j.graph)
+	j.result, j.refusal = back.Compile(j.graph)
 }
 
 func (c *Compiler) installFinished() {
@@ -123,6 +124,8 @@ func (c *Compiler) finish(j *job) {
 		panic(j.fault)
 	case j.fault != nil: // the program is no worse off in baseline code
 		c.giveUp(u, j.fault)
+	case j.refusal != nil:
+		c.giveUp(u, j.refusal)
 	case !u.retired:
 		if u.Unit = j.result; c.install(u) {
 			c.link(u.code)
@@ -163,7 +166,7 @@ type compilation struct {
 func (c *compilation) Profile(code *rt.Code) *mach.Profile { return methodOf(code).profile }
 
 func (c *compilation) OptimizedSize(code *rt.Code) int {
-	if u := methodOf(code).installed(atEntry); u != nil {
+	if u := methodOf(code).whole; u != nil {
 		return int(u.Size)
 	}
 	return 0

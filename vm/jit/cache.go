@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"jdbg/vm/jit/mach"
 	"jdbg/vm/sys"
 )
 
@@ -15,6 +16,8 @@ type codeCache struct {
 	used   int
 	units  []*unit // by address
 	full   bool
+	// recent spares two searches for most return addresses.
+	recent [1024]located
 }
 
 const (
@@ -40,8 +43,19 @@ func (c *codeCache) add(text []byte) uintptr {
 	return uintptr(unsafe.Pointer(&c.memory[start]))
 }
 
-// unitAt returns the unit that holds a return address.
-func (c *codeCache) unitAt(address uintptr) *unit {
-	i, _ := slices.BinarySearchFunc(c.units, address, func(u *unit, at uintptr) int { return cmp.Compare(u.start, at) })
-	return c.units[i-1]
+// located is a return address, and what it belongs to.
+type located struct {
+	address uintptr
+	unit    *unit
+	site    *mach.Site
+}
+
+func (c *codeCache) locate(address uintptr) *located {
+	entry := &c.recent[address%uintptr(len(c.recent))]
+	if entry.address != address {
+		i, _ := slices.BinarySearchFunc(c.units, address, func(u *unit, at uintptr) int { return cmp.Compare(u.start, at) })
+		u := c.units[i-1]
+		*entry = located{address, u, u.SiteAt(int32(address - u.start))}
+	}
+	return entry
 }

@@ -33,6 +33,21 @@ func (c *Compiler) DeoptimizeTop(t *rt.Thread) {
 	c.machine.Budget -= int64(f.Ticks)
 }
 
+// SkipUnhandling implements rt.Compiler.
+func (c *Compiler) SkipUnhandling(t *rt.Thread, exception *rt.Class) {
+	for f := range c.machineFrames(t, len(t.Frames)-1) {
+		for at := range f.locations {
+			if _, handles := at.Handler(exception); handles || c.isOutermost(f) {
+				return
+			}
+		}
+		t.UnlockFrame(f.fp)
+		f.stack.top = f.returnSlot()
+		f.stack.push(c.host(f.fp))
+		t.Top().MachineSP = f.stack.top
+	}
+}
+
 // Deoptimize implements rt.Compiler.
 func (c *Compiler) Deoptimize(t *rt.Thread) {
 	first := slices.IndexFunc(t.Frames, func(f rt.Frame) bool { return f.Flags&rt.Compiled != 0 })
@@ -117,7 +132,7 @@ func (r *rebuilder) read(a mach.Assignment) rt.Value {
 }
 
 // materialize allocates an object that was optimised away, once however many slots and fields hold it.
-func (r *rebuilder) materialize(value int32) heap.Ref {
+func (r *rebuilder) materialize(value uint16) heap.Ref {
 	i := slices.IndexFunc(r.Optimized.Objects, func(o mach.Object) bool { return o.Value == value })
 	if r.objects[i] != 0 {
 		return r.objects[i]

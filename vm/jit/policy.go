@@ -15,6 +15,8 @@ type method struct {
 	baseline *unit
 	// optimized has the optimised units, finished or not, by the PC that they are entered at.
 	optimized map[int32]*unit
+	// whole is the installed one for atEntry.
+	whole *unit
 	// misses counts the exits of baseline code at instructions that were unresolved when it was compiled.
 	misses, recompiles int
 	hopeless           bool // the optimising compiler gave up
@@ -69,8 +71,8 @@ func (c *Compiler) unitForCall(code *rt.Code) *unit {
 		*p.Countdown(p.Calls) = c.thresholds().calls
 		c.optimize(code, atEntry)
 	}
-	if u := m.installed(atEntry); u != nil {
-		return u
+	if m.whole != nil {
+		return m.whole
 	}
 	return c.baselineOf(code, atEntry)
 }
@@ -79,12 +81,16 @@ func (c *Compiler) unitForCall(code *rt.Code) *unit {
 func (c *Compiler) unitForLoop(code *rt.Code, pc int32) *unit {
 	m := methodOf(code)
 	c.installFinished()
-	if p := m.profile; p != nil && *p.Countdown(p.Loops) <= 0 {
+	if u := m.installed(pc); u != nil {
+		return u
+	}
+	// This iteration counts too: baseline code never sees the end of one that meets a hook or an exception.
+	if p := m.profile; p != nil && p.CountLoop() {
 		*p.Countdown(p.Loops) = c.thresholds().loops
 		// A method that is called now and then is better compiled whole. If it is still in this loop next time, that was not enough.
 		if m.optimized[atEntry] == nil && *p.Countdown(p.Calls) < c.thresholds().calls-2 {
 			c.optimize(code, atEntry)
-		} else if m.optimized[atEntry] == nil || m.installed(atEntry) != nil {
+		} else if m.optimized[atEntry] == nil || m.whole != nil {
 			c.optimize(code, pc)
 		}
 	}
@@ -131,8 +137,8 @@ func (c *Compiler) install(u *unit) bool {
 // link points calls of a method at the best code that it has.
 func (c *Compiler) link(code *rt.Code) {
 	m, entry := methodOf(code), c.stubs[mach.StubCall]
-	if u := m.installed(atEntry); u != nil {
-		entry = u.start
+	if m.whole = m.installed(atEntry); m.whole != nil {
+		entry = m.whole.start
 	} else if m.baseline != nil {
 		entry = m.baseline.start
 	}

@@ -73,10 +73,8 @@ func (c *Compiler) host(a heap.Addr) uintptr { return uintptr(c.machine.Heap.Poi
 
 // frameAt decodes the frame that made the call whose return address is at returnSlot, and whose callee's frame is at calleeFP.
 func (c *Compiler) frameAt(s *machineStack, returnSlot uintptr, calleeFP heap.Addr) machineFrame {
-	address := *s.word(returnSlot)
-	u := c.cache.unitAt(address)
-	site := u.SiteAt(int32(address - u.start))
-	return machineFrame{site, u, s, calleeFP - heap.Addr(site.CalleeFP), returnSlot + wordSize}
+	at := c.cache.locate(*s.word(returnSlot))
+	return machineFrame{at.site, at.unit, s, calleeFP - heap.Addr(at.site.CalleeFP), returnSlot + wordSize}
 }
 
 func (c *Compiler) innermost(t *rt.Thread, run int) machineFrame {
@@ -97,22 +95,38 @@ func (c *Compiler) machineFrames(t *rt.Thread, run int) iter.Seq[machineFrame] {
 	}
 }
 
-// Activations implements rt.Compiler.
-func (c *Compiler) Activations(t *rt.Thread, run int, yield func(rt.Activation) bool) bool {
-	for f := range c.machineFrames(t, run) {
-		if f.Optimized == nil {
-			if !yield(rt.Activation{Location: rt.Location{Code: f.unit.code, PC: f.PC}, FP: f.fp, Frame: run}) {
-				return false
-			}
-			continue
+// locations yields where the frame's activations stand, innermost first.
+func (f machineFrame) locations(yield func(rt.Location) bool) {
+	if f.Optimized == nil {
+		yield(rt.Location{Code: f.unit.code, PC: f.PC})
+		return
+	}
+	for state := f.Optimized.State; state != nil && yield(state.Location); {
+		state = state.Caller
+	}
+}
+
+// Outward implements rt.Compiler. A cursor is the slot of a machine frame's
+// return address and its callee's FP, and then a position among its inlined frames.
+func (c *Compiler) Outward(t *rt.Thread, run int, cursor rt.Cursor) (a rt.Activation, next rt.Cursor, more bool) {
+	var f machineFrame
+	if cursor.Slot == 0 {
+		f = c.innermost(t, run)
+	} else {
+		f = c.frameAt(t.Tier.(*machineStack), cursor.Slot, cursor.FP)
+	}
+	a = rt.Activation{Location: rt.Location{Code: f.unit.code, PC: f.PC}, FP: f.fp, Frame: run}
+	if f.Optimized != nil {
+		state, inside := cursor.Inlined.(*mach.State)
+		if !inside {
+			state = f.Optimized.State
 		}
-		for state := f.Optimized.State; state != nil; state = state.Caller {
-			if !yield(rt.Activation{Location: state.Location, FP: f.fp + heap.Addr(state.FP), Frame: run}) {
-				return false
-			}
+		if a.Location, a.FP = state.Location, f.fp+heap.Addr(state.FP); state.Caller != nil {
+			cursor.Inlined = state.Caller
+			return a, cursor, true
 		}
 	}
-	return true
+	return a, rt.Cursor{Slot: f.returnSlot(), FP: f.fp}, !c.isOutermost(f)
 }
 
 // VisitRoots implements rt.Compiler.

@@ -197,12 +197,15 @@ type Activation struct {
 // Activations yields the thread's activations, innermost first.
 func (t *Thread) Activations(yield func(Activation) bool) {
 	for i := len(t.Frames) - 1; i >= 0; i-- {
-		if frame := &t.Frames[i]; frame.Flags&Compiled != 0 {
-			if !t.Machine.Compiler.Activations(t, i, yield) {
+		frame := &t.Frames[i]
+		a, cursor := Activation{Location{frame.Code, frame.PC}, frame.FP, i}, Cursor{}
+		for more := true; more; {
+			if more = frame.Flags&Compiled != 0; more {
+				a, cursor, more = t.Machine.Compiler.Outward(t, i, cursor)
+			}
+			if !yield(a) {
 				return
 			}
-		} else if !yield(Activation{Location{frame.Code, frame.PC}, frame.FP, i}) {
-			return
 		}
 	}
 }

@@ -116,16 +116,25 @@ type Compiler interface {
 	// instructions changed, a *Method that is now overridden, or a *Field that
 	// was taken for a constant.
 	Invalidate(dependency any)
-	// Activations yields those of the run at t.Frames[run], and reports whether yield always said to go on.
-	Activations(t *Thread, run int, yield func(Activation) bool) bool
+	// Outward returns an activation of the run at t.Frames[run], starting from the innermost at the zero Cursor.
+	Outward(t *Thread, run int, cursor Cursor) (a Activation, next Cursor, more bool)
 	// VisitRoots visits the references in the run at t.Frames[run].
 	VisitRoots(t *Thread, run int, visit func(*heap.Ref))
 	// VisitConstants visits the references that machine code treats as constants.
 	VisitConstants(visit func(*heap.Ref))
+	// SkipUnhandling drops activations that would not catch an exception from the run on top of the stack. It leaves at least one.
+	SkipUnhandling(t *Thread, exception *Class)
 	// DeoptimizeTop moves the innermost activation, of a run on top of the stack, to a frame of its own.
 	DeoptimizeTop(t *Thread)
 	// Deoptimize does so for all of the thread's activations.
 	Deoptimize(t *Thread)
 	// ThreadEnded frees what the compiler holds for a thread.
 	ThreadEnded(t *Thread)
+}
+
+// Cursor is a Compiler's place in a run.
+type Cursor struct {
+	Slot    uintptr
+	FP      heap.Addr
+	Inlined any
 }

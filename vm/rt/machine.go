@@ -77,7 +77,7 @@ type Machine struct {
 	config      Config
 	bootPath    *classpath.Path
 	patches     map[string]*classpath.Path // by module
-	primitives  map[byte]*Class
+	primitives  [256]*Class                // by descriptor letter
 	strings     stringTable
 	monitors    map[heap.Ref]*monitor
 	provisional []provisionalLink
@@ -93,6 +93,7 @@ type Machine struct {
 type Known struct {
 	Object, Class, String, Thread, Throwable, Cloneable, Serializable, Reference *Class
 
+	backtrace, traceDepth    heap.Addr
 	StringValue, StringCoder heap.Addr
 	MirrorClass              heap.Addr // injected into Class: its shape
 	// The path from a method handle to the record of the method that it runs.
@@ -204,6 +205,7 @@ func (m *Machine) loadCoreClasses() error {
 		*core.class = class
 	}
 	k.StringValue, k.StringCoder = k.String.Offset("value"), k.String.Offset("coder")
+	k.backtrace, k.traceDepth = k.Throwable.Offset("backtrace"), k.Throwable.Offset("depth")
 	references := &m.Heap.References
 	references.Referent = k.Reference.Offset("referent")
 	references.Next = k.Reference.Offset("next")

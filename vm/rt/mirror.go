@@ -63,7 +63,6 @@ func (c *Class) InnerClassEntry() (classfile.InnerClass, bool) {
 const PrimitiveTypes = "ZBCSIJFDV"
 
 func (m *Machine) makePrimitives() {
-	m.primitives = map[byte]*Class{}
 	for _, typ := range []byte(PrimitiveTypes) {
 		c := &Class{Name: classfile.JavaType(string(typ)), Type: typ, Loader: m.Boot, Module: m.Known.Object.Module}
 		m.primitives[typ] = m.completeSynthetic(c, classfile.Public)

@@ -19,6 +19,9 @@ func (t *Thread) Unwind() {
 	t.Exception = 0
 	class := m.ClassOf(exception)
 	for {
+		if t.Top().Flags&Compiled != 0 {
+			m.Compiler.SkipUnhandling(t, class)
+		}
 		frame := t.interpretedTop()
 		if frame.Flags&Entering == 0 {
 			if handler, ok := (Location{frame.Code, frame.PC}).Handler(class); ok {
@@ -100,8 +103,8 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 	if keepers[0] = backtrace; len(keepers) > 1 {
 		backtrace = m.NewArrayOf(m.Known.Object, keepers)
 	}
-	m.Object(throwable).SetRef("backtrace", backtrace)
-	m.Object(throwable).SetInt("depth", int32(len(trace)))
+	m.Heap.StoreRef(throwable.Addr()+m.Known.backtrace, backtrace)
+	*m.Heap.U32(throwable.Addr() + m.Known.traceDepth) = uint32(len(trace))
 }
 
 // Packed is a location in a form that can be kept in the heap.

@@ -25,7 +25,10 @@ type step struct {
 	// moves all happen at once.
 	moves []move
 
-	// At an exit: the values in registers, and the references at home.
+	*whereabouts // at an exit
+}
+
+type whereabouts struct {
 	registers []mach.Binding
 	homeRefs  []*ir.Value
 }
@@ -82,7 +85,10 @@ func allocate(f *ir.Func) allocation {
 	for _, b := range f.Blocks {
 		a.block, a.position = b, a.start[b.ID]
 		a.enter(b)
-		a.atStart[b.ID] = a.clone()
+		if len(b.Preds) > 1 {
+			a.atStart[b.ID] = a.clone()
+		}
+		a.steps[b.ID] = make([]step, 0, len(b.Values)+len(b.Values)/4+1)
 		for i, dying := range a.deathsIn(b) {
 			a.position++
 			a.instruction(b.Values[i], dying)
@@ -261,11 +267,15 @@ func (a *allocator) describeExit(s *step) {
 	for v := range s.value.Exit.Values {
 		a.locate(a.registerFile, v)
 	}
+	s.whereabouts = &whereabouts{}
+	var buffer [x64.NumRegs]mach.Binding
+	registers := buffer[:0]
 	for r, v := range a.holds {
 		if v != nil {
-			s.registers = append(s.registers, mach.Binding{Value: v.ID, Reg: x64.Reg(r), IsRef: v.Type == 'L'})
+			registers = append(registers, mach.Binding{Value: uint16(v.ID), Reg: x64.Reg(r), IsRef: v.Type == 'L'})
 		}
 	}
+	s.registers = slices.Clone(registers)
 	if s.value.Op == ir.Call || s.value.Op == ir.New { // the collector may run
 		for id := range a.atHome.ids {
 			if a.values[id].Type == 'L' {

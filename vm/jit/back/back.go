@@ -8,6 +8,8 @@
 package back
 
 import (
+	"errors"
+	"math"
 	"slices"
 
 	"jdbg/vm/jit/ir"
@@ -15,9 +17,12 @@ import (
 )
 
 // Compile generates the code of a function.
-func Compile(f *ir.Func) *mach.Unit {
+func Compile(f *ir.Func) (*mach.Unit, error) {
+	if f.NumValues() > math.MaxUint16 {
+		return nil, errors.New("it is too large")
+	}
 	strip(f)
-	return emit(f, allocate(f))
+	return emit(f, allocate(f)), nil
 }
 
 // strip removes what served only to keep values in their places.

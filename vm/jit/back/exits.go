@@ -1,6 +1,8 @@
 package back
 
 import (
+	"slices"
+
 	"jdbg/vm/jit/ir"
 	"jdbg/vm/jit/mach"
 	"jdbg/vm/jit/x64"
@@ -30,7 +32,7 @@ func (e *emitter) site(s *step) mach.Site {
 		}
 	}
 	for _, snapshot := range exit.Objects {
-		object := mach.Object{Value: snapshot.Object.ID, Shape: snapshot.Object.Class.Shape}
+		object := mach.Object{Value: uint16(snapshot.Object.ID), Shape: snapshot.Object.Class.Shape}
 		if length := snapshot.Object.Args; len(length) > 0 {
 			object.Length = int32(length[0].Aux)
 		}
@@ -52,18 +54,19 @@ func (e *emitter) state(s *ir.State) *mach.State {
 		return e.states[s]
 	}
 	state := &mach.State{Caller: e.state(s.Caller), Location: s.Location, FP: s.FP, End: s.Offset(len(s.Slots))}
+	slots := make([]mach.Assignment, 0, 32)
 	for i, v := range s.Slots {
 		if v != nil && !v.Is(0) {
-			state.Slots = append(state.Slots, e.assignment(s.Offset(i), v.Type, v))
+			slots = append(slots, e.assignment(s.Offset(i), v.Type, v))
 		}
 	}
-	e.states[s] = state
+	state.Slots, e.states[s] = slices.Clone(slots), state
 	return state
 }
 
 // assignment names a value's home. A site overrides that for the values that it has in registers.
 func (e *emitter) assignment(offset int32, typ byte, v *ir.Value) mach.Assignment {
-	a := mach.Assignment{Offset: offset, Type: typ, Value: v.ID, Bits: v.Aux}
+	a := mach.Assignment{Offset: offset, Type: typ, Value: uint16(v.ID), Bits: v.Aux}
 	switch v.Op {
 	case ir.Const:
 		if a.Kind = mach.FromConstant; sizeOf(v) == x64.D {

@@ -33,7 +33,8 @@ type liveness struct {
 	start, end []int32   // by block
 	uses       [][]int32 // by value: where it is wanted in a register, leaving out rare blocks
 	// phiOf is a phi that each value flows into.
-	phiOf []*ir.Value
+	phiOf   []*ir.Value
+	scratch set
 }
 
 func (l *liveness) newSet() set { return make(set, len(l.values)/64+1) }
@@ -44,10 +45,10 @@ func analyse(f *ir.Func) *liveness {
 		values: make([]*ir.Value, values), uses: make([][]int32, values), phiOf: make([]*ir.Value, values),
 		in: make([]set, blocks), start: make([]int32, blocks), end: make([]int32, blocks),
 	}
-	defined := make([]set, blocks)
+	l.scratch = l.newSet()
 	var position int32
 	for _, b := range f.Blocks {
-		l.in[b.ID], defined[b.ID], l.start[b.ID] = l.newSet(), l.newSet(), position
+		l.in[b.ID], l.start[b.ID] = l.newSet(), position
 		usual := b.Loop == nil || b.Freq > b.Loop.Header.Freq/50
 		use := func(v *ir.Value) bool {
 			if needsPlace(v) && v.Block != b {
@@ -61,8 +62,7 @@ func analyse(f *ir.Func) *liveness {
 			}
 		}
 		for v := range b.All {
-			l.values[v.ID] = v
-			if defined[b.ID].add(v); v.Op == ir.Phi {
+			if l.values[v.ID] = v; v.Op == ir.Phi {
 				continue
 			}
 			position++
@@ -81,17 +81,28 @@ func analyse(f *ir.Func) *liveness {
 	for changed := true; changed; {
 		changed = false
 		for _, b := range slices.Backward(f.Blocks) {
-			for _, succ := range b.Succs {
-				for i, word := range l.in[succ.ID] {
-					if word &^= defined[b.ID][i] | l.in[b.ID][i]; word != 0 {
-						l.in[b.ID][i] |= word
-						changed = true
-					}
-				}
+			live := l.out(b)
+			for v := range b.All {
+				live.remove(v)
+			}
+			for i, word := range live {
+				changed = changed || word&^l.in[b.ID][i] != 0
+				l.in[b.ID][i] |= word
 			}
 		}
 	}
 	return l
+}
+
+// out returns what a block's successors need, until the next call.
+func (l *liveness) out(b *ir.Block) set {
+	clear(l.scratch)
+	for _, succ := range b.Succs {
+		for i, word := range l.in[succ.ID] {
+			l.scratch[i] |= word
+		}
+	}
+	return l.scratch
 }
 
 // phiInputs yields each phi of the block's successor, with the value that the block gives it.
@@ -113,12 +124,7 @@ func phiInputs(b *ir.Block) func(yield func(phi, arg *ir.Value) bool) {
 type deaths struct{ early, late []*ir.Value }
 
 func (l *liveness) deathsIn(b *ir.Block) []deaths {
-	live := l.newSet()
-	for _, succ := range b.Succs {
-		for i, word := range l.in[succ.ID] {
-			live[i] |= word
-		}
-	}
+	live := l.out(b)
 	for _, arg := range phiInputs(b) {
 		live.add(arg)
 	}

@@ -43,6 +43,7 @@ func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Un
 	c := &compiler{machine: machine, code: code, profile: profile, counts: profile != nil}
 	c.Assembler = &Assembler{Code: make([]byte, 0, 32*len(code.Instrs)+64)}
 	c.labels = c.NewLabels(len(code.Instrs))
+	c.exits, c.Sites = make([]exit, 0, len(code.Instrs)/3), make([]mach.Site, 0, len(code.Instrs)/2)
 	unit := &mach.Unit{Extent: code.FrameSize}
 	c.prologue()
 	for pc, source := range code.Body.Instrs {
@@ -53,13 +54,11 @@ func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Un
 		if code.Body.IsTarget(pc) {
 			c.flush()
 			c.Bind(c.labels + Label(pc))
-			if unit.Loops == nil {
-				unit.Loops = map[int32]int32{}
-			}
-			unit.Loops[c.pc] = c.Offset()
 			c.countLoop(c.pc, 0)
 		}
-		c.instruction()
+		if c.instruction(); source.Op.IsBranch() || source.Op == bc.Lookupswitch {
+			c.noteLoops(unit)
+		}
 	}
 	for _, e := range c.exits {
 		c.Bind(e.label)
@@ -67,6 +66,19 @@ func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Un
 	}
 	c.Complete(unit)
 	return unit
+}
+
+// noteLoops makes an entry of each instruction that the current one can go back to.
+func (c *compiler) noteLoops(unit *mach.Unit) {
+	for target := range c.code.Body.Successors(int(c.pc)) {
+		if target > int(c.pc) {
+			continue
+		}
+		if unit.Loops == nil {
+			unit.Loops = map[int32]int32{}
+		}
+		unit.Loops[int32(target)] = c.OffsetOf(c.labels + Label(target))
+	}
 }
 
 func (c *compiler) prologue() {

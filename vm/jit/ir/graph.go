@@ -206,7 +206,7 @@ func (f *Func) removeDeadValues() {
 		}
 	}
 	needed := make([]bool, f.NumValues())
-	var work []*Value
+	work := make([]*Value, 0, f.NumValues()/4)
 	need := func(v *Value) bool {
 		if !needed[v.ID] {
 			needed[v.ID], work = true, append(work, v)

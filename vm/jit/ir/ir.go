@@ -298,6 +298,7 @@ type Func struct {
 	values    int32
 	blocks    int32
 	constants map[constantKey]*Value
+	tables    tables
 }
 
 type constantKey struct {

@@ -8,8 +8,20 @@ type Scope struct {
 	// Block receives the values.
 	Block *Block
 
+	*tables
+}
+
+// tables are large, so a function's scopes, which follow one another, share them.
+type tables struct {
 	numbered map[number]*Value
-	facts    map[fact][]*Value // the guards and anchors that prove it
+	// facts leads to the latest proof of each, counting from 1.
+	facts  map[fact]int32
+	proofs []passed
+}
+
+type passed struct {
+	*Value  // a Guard or an Anchor
+	earlier int32
 }
 
 // number identifies a computation.
@@ -27,9 +39,15 @@ type fact struct {
 	x, y int32
 }
 
-// NewScope returns a scope that knows nothing yet.
+// NewScope returns a scope that knows nothing yet. The function's last scope must not be used again.
 func NewScope(f *Func) *Scope {
-	return &Scope{Func: f, numbered: make(map[number]*Value, f.values), facts: map[fact][]*Value{}}
+	if f.tables.numbered == nil {
+		f.tables = tables{numbered: map[number]*Value{}, facts: map[fact]int32{}}
+	}
+	clear(f.tables.numbered)
+	clear(f.tables.facts)
+	f.tables.proofs = f.tables.proofs[:0]
+	return &Scope{Func: f, tables: &f.tables}
 }
 
 // Make adds a pure operation, and returns it or its equal.
@@ -109,19 +127,20 @@ func (f *Func) NewTest(op Op, typ byte, t Test, more ...*Value) *Value {
 	return v
 }
 
-// Learn notes that a test holds wherever proof, a Guard or an Anchor, has been passed.
-func (s *Scope) Learn(t Test, proof *Value) {
-	s.facts[t.fact()] = append(s.facts[t.fact()], proof)
+// Learn notes that a test holds wherever a Guard or an Anchor has been passed.
+func (s *Scope) Learn(t Test, by *Value) {
+	s.proofs = append(s.proofs, passed{by, s.facts[t.fact()]})
+	s.facts[t.fact()] = int32(len(s.proofs))
 	if t.Cond == Instance {
-		s.Learn(Test{Ne, t.X, s.Constant(Const, 'L', 0)}, proof)
-		s.Learn(Test{Castable, t.X, t.Y}, proof)
+		s.Learn(Test{Ne, t.X, s.Constant(Const, 'L', 0)}, by)
+		s.Learn(Test{Castable, t.X, t.Y}, by)
 	}
 }
 
 func (s *Scope) proofOf(t Test) *Value {
-	for _, proof := range s.facts[t.fact()] {
-		if proof.Block.Dominates(s.Block) {
-			return proof
+	for i := s.facts[t.fact()]; i > 0; i = s.proofs[i-1].earlier {
+		if p := s.proofs[i-1]; p.Block.Dominates(s.Block) {
+			return p.Value
 		}
 	}
 	return nil

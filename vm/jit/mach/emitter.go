@@ -1,6 +1,8 @@
 package mach
 
 import (
+	"slices"
+
 	"jdbg/vm/heap"
 	. "jdbg/vm/jit/x64"
 	"jdbg/vm/rt"
@@ -31,7 +33,7 @@ func (m *Emitter) Complete(unit *Unit) {
 	for i := 0; i < len(m.deferred); i++ {
 		m.deferred[i]()
 	}
-	unit.Text, unit.Sites = m.Finish(), m.Sites
+	unit.Text, unit.Sites = m.Finish(), slices.Clone(m.Sites)
 }
 
 func (m *Emitter) callStub(s Stub) { m.Emit(CallTo, D, 0, Word(s.Slot())) }

@@ -116,3 +116,9 @@ func (p *Profile) Trips(pc int32) float64 {
 	reached, repeated := float64(*p.heap.U32(cell)), float64(*p.heap.U32(cell + 4))
 	return (reached + guess) / (max(reached-repeated, 0) + 1)
 }
+
+// CountLoop counts one iteration, and reports whether Loops has run out.
+func (p *Profile) CountLoop() bool {
+	*p.Countdown(p.Loops)--
+	return *p.Countdown(p.Loops) < 0
+}

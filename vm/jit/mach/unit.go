@@ -98,7 +98,7 @@ type Detail struct {
 
 // Binding says that a register holds a value.
 type Binding struct {
-	Value int32
+	Value uint16
 	Reg   x64.Reg
 	IsRef bool
 }
@@ -114,11 +114,11 @@ type State struct {
 
 // Assignment gives the value of a frame's slot or an object's field.
 type Assignment struct {
-	Offset int32
-	Type   byte // the descriptor letter
-	Kind   SourceKind
-	Value  int32 // names it among Detail's Registers and Objects
 	Bits   int64
+	Offset int32
+	Value  uint16 // names it among Detail's Registers and Objects
+	Type   byte   // the descriptor letter
+	Kind   SourceKind
 }
 
 // SourceKind says what an Assignment's Bits are.
@@ -135,7 +135,7 @@ const (
 
 // Object is an allocation that was optimised away.
 type Object struct {
-	Value  int32
+	Value  uint16
 	Shape  heap.Shape
 	Length int32 // of an array
 	Fields []Assignment

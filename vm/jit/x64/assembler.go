@@ -5,7 +5,10 @@
 // Code is position independent: it refers to itself only through labels.
 package x64
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Reg is a general register, or from X0 on a vector register.
 type Reg uint8
@@ -109,6 +112,7 @@ func (a *Assembler) NewLabel() Label { return a.NewLabels(1) }
 
 // NewLabels returns the first of n consecutive unbound labels.
 func (a *Assembler) NewLabels(n int) Label {
+	a.labels = slices.Grow(a.labels, 2*n)
 	for range n {
 		a.labels = append(a.labels, -1)
 	}
@@ -117,6 +121,9 @@ func (a *Assembler) NewLabels(n int) Label {
 
 // Bind places a label here.
 func (a *Assembler) Bind(l Label) { a.labels[l] = a.Offset() }
+
+// OffsetOf is where a label is bound.
+func (a *Assembler) OffsetOf(l Label) int32 { return a.labels[l] }
 
 // Here returns a new label, bound here.
 func (a *Assembler) Here() Label {
