@@ -16,15 +16,9 @@ type Signature struct {
 	Args []*Signature // a class's arguments, or else the component or the bound
 }
 
-// TypeParameter is a type variable's declaration, with its first bound.
-type TypeParameter struct {
-	Name  string
-	Bound *Signature
-}
-
 // Declaration is the generic signature of a class or a method.
 type Declaration struct {
-	TypeParameters []TypeParameter
+	TypeParameters []string
 	// Types are the supertypes of a class, or the parameters of a method.
 	Types  []*Signature
 	Result *Signature // nil for a class
@@ -42,14 +36,11 @@ func ParseDeclaration(text string) (Declaration, bool) {
 	r := signatureReader{rest: text}
 	var d Declaration
 	for open := r.take('<'); open && !r.bad && !r.take('>'); {
-		parameter := TypeParameter{Name: r.until(":")}
+		d.TypeParameters = append(d.TypeParameters, r.until(":"))
 		for r.take(':') {
 			r.take(':') // there is no class bound
-			if bound := r.typ(); parameter.Bound == nil {
-				parameter.Bound = bound
-			}
+			r.typ()
 		}
-		d.TypeParameters = append(d.TypeParameters, parameter)
 	}
 	isMethod := r.take('(')
 	for r.rest != "" && !r.bad && !r.take(')') {
