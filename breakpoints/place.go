@@ -29,6 +29,10 @@ type Place struct {
 	Parameters string
 	// Offset is the bytecode offset in Method, if there is no Line.
 	Offset int
+
+	// With a Line, Lambda picks one of its lambdas, counted from 1, and Call picks its calls of a method.
+	Lambda int
+	Call   string
 }
 
 var (
@@ -40,6 +44,9 @@ var (
 // ParsePlace reads Main.java:5, Main:5, Main.main, Main.main@7 or Main.add(int,int)@2.
 func ParsePlace(text string) (*Place, error) {
 	text = strings.TrimSpace(text)
+	if parts := partOfLine.FindStringSubmatch(text); parts != nil {
+		return parsePartOfLine(parts)
+	}
 	if parts := linePlace.FindStringSubmatch(text); parts != nil {
 		line, _ := strconv.Atoi(parts[2])
 		switch {
@@ -60,7 +67,7 @@ func ParsePlace(text string) (*Place, error) {
 func (p *Place) String() string {
 	switch {
 	case p.Line != 0:
-		return fmt.Sprintf("%s%s:%d", p.File, p.Class, p.Line)
+		return fmt.Sprintf("%s%s:%d%s", p.File, p.Class, p.Line, p.part())
 	case p.Offset != 0:
 		return fmt.Sprintf("%s.%s%s@%d", p.Class, p.Method, p.Parameters, p.Offset)
 	}
@@ -138,7 +145,7 @@ func (p *Place) In(m *rt.Machine, c *rt.Class) ([]rt.Location, *Unbound) {
 		}
 	}
 	if len(locations) > 0 {
-		return locations, nil
+		return p.narrow(locations)
 	}
 	return nil, why
 }

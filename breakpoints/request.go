@@ -80,6 +80,7 @@ type Request struct {
 	Hits int
 
 	sites   []rt.Location
+	inlined map[rt.Location]*rt.Condition
 	unbound *Unbound
 	active  bool
 }

@@ -65,9 +65,10 @@ func (t *Table) Remove(r *Request) {
 func (t *Table) Unbind(r *Request) {
 	for _, l := range r.sites {
 		t.sites[l.Code.ID][l.PC] = without(t.At(l), r)
+		t.machine.RemoveCondition(l, r.inlined[l])
 		t.machine.Unhook(l)
 	}
-	r.sites = nil
+	r.sites, r.inlined = nil, nil
 }
 
 func without(requests []*Request, r *Request) []*Request {

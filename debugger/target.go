@@ -101,7 +101,7 @@ func (d *Target) LoadedClasses() []*rt.Class {
 
 // IsVisible reports whether LoadedClasses lists a class.
 func (d *Target) IsVisible(c *rt.Class) bool {
-	return c.State >= rt.Linked && !c.IsPrimitive() && !d.IsHelper(c)
+	return c.State >= rt.Linked && !c.IsPrimitive() && !d.IsHelper(c) && !c.IsTrusted()
 }
 
 // VisibleClasses lists the classes that a loader has defined or been asked for, and their array types.

@@ -42,13 +42,19 @@ func SourceOf(class *rt.Class) SourceName {
 	if class.File == nil || class.File.SourceFile() == "" {
 		return SourceName{}
 	}
-	name := SourceName{File: path.Join(class.Package(), path.Base(class.File.SourceFile()))}
+	name := SourceName{File: path.Join(class.Package(), path.Base(class.File.SourceFile())), Origin: OriginOf(class)}
 	if module, ok := strings.CutPrefix(class.History.Source, "jrt:/"); ok {
 		name.Module = module
-	} else if origin, err := url.Parse(class.History.Source); err == nil && origin.Scheme == "file" {
-		name.Origin = filepath.Clean(origin.Path)
 	}
 	return name
+}
+
+// OriginOf returns the jar or folder that a class came from, or "".
+func OriginOf(class *rt.Class) string {
+	if origin, err := url.Parse(class.History.Source); err == nil && origin.Scheme == "file" {
+		return filepath.Clean(origin.Path)
+	}
+	return ""
 }
 
 // Sources finds source files. It looks in its roots, then near the class as

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"jdbg/inspect/disasm"
 	"jdbg/vm/classfile"
@@ -76,6 +77,11 @@ func decimal(x float64, bits int) string {
 	digits, power, _ := strings.Cut(text, "e")
 	exponent, _ := strconv.Atoi(power)
 	return digits + "E" + strconv.Itoa(exponent)
+}
+
+// Printable makes UTF-8, such as a line of source, safe to print.
+func Printable(text string) string {
+	return escape(utf16.Encode([]rune(strings.ReplaceAll(text, "\t", "    "))), 0)
 }
 
 // escape makes characters safe to print, and to stand between two quotes unless quote is 0.

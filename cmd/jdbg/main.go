@@ -29,6 +29,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"run", "JAVA_ARGS", "Run a program, as java does", runCommand},
+		{"debug", debugUsage, "Debug a program from the command line", debugCommand},
 		{"explain", explainUsage, "Run a program, then explain its class failures and deadlocks", explainCommand},
 		{"disasm", disasmUsage, "Show bytecode with source lines and the operand stack's types", disasmCommand},
 		{"home", homeUsage, "Make a JDK home whose java is jdbg, for IDEs, Maven and Gradle", homeCommand},

@@ -58,7 +58,9 @@ func (a *assembler) utf(text string) int {
 	return a.entry(classfile.TagUtf8, append(words(len(text)), text...)...)
 }
 
-func (a *assembler) classRef(name string) int { return a.entry(classfile.TagClass, words(a.utf(name))...) }
+func (a *assembler) classRef(name string) int {
+	return a.entry(classfile.TagClass, words(a.utf(name))...)
+}
 
 func (a *assembler) memberRef(tag classfile.Tag, class, name, descriptor string) int {
 	return a.entry(tag, words(a.classRef(class), a.entry(classfile.TagNameAndType, words(a.utf(name), a.utf(descriptor))...))...)
@@ -70,14 +72,18 @@ func (a *assembler) op(ops ...bc.Op) {
 	}
 }
 
-func (a *assembler) indexed(op bc.Op, index int) { a.code = append(append(a.code, byte(op)), words(index)...) }
+func (a *assembler) indexed(op bc.Op, index int) {
+	a.code = append(append(a.code, byte(op)), words(index)...)
+}
 
 func (a *assembler) linked(op bc.Op, index int, link rt.Entry) {
 	a.links[index] = &link
 	a.indexed(op, index)
 }
 
-func (a *assembler) withClass(op bc.Op, c *rt.Class) { a.linked(op, a.classRef(c.Name), rt.Entry{Class: c}) }
+func (a *assembler) withClass(op bc.Op, c *rt.Class) {
+	a.linked(op, a.classRef(c.Name), rt.Entry{Class: c})
+}
 
 func (a *assembler) withField(op bc.Op, f *rt.Field) {
 	a.linked(op, a.memberRef(classfile.TagFieldref, f.Class.Name, f.Name, f.Descriptor), rt.Entry{Class: f.Class, Field: f})
@@ -253,7 +259,9 @@ func (a *assembler) define(iface *rt.Class, name string, parameters int, descrip
 		fields = append(fields, words(int(flags), a.utf(a.fieldName(i)), a.utf(v.descriptor()), 0)...)
 	}
 	this := a.classRef(a.className())
-	sized := func(data []byte) []byte { return append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), data...) }
+	sized := func(data []byte) []byte {
+		return append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), data...)
+	}
 	file := func(maxStack int) []byte {
 		methods, body := words(len(descriptors)), sized(slices.Concat(words(maxStack, maxLocals), sized(code), words(0, 0)))
 		for _, descriptor := range descriptors {

@@ -130,7 +130,9 @@ func (c *checker) applies(o *overload, args []*operand, phase int) bool {
 	return true
 }
 
-func parameterCount(method *rt.Method) int { return len(slices.Collect(classfile.Params(method.Descriptor))) }
+func parameterCount(method *rt.Method) int {
+	return len(slices.Collect(classfile.Params(method.Descriptor)))
+}
 
 // applicable returns the most specific of the methods that take some arguments.
 // Members that Java would hide count only if no other will do.

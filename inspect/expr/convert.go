@@ -147,7 +147,9 @@ func (c *checker) canCast(from, to *typ) bool {
 	case from.isArray() && to.isArray():
 		return from.component().isReference() && to.component().isReference() && c.canCast(from.component(), to.component())
 	}
-	open := func(iface, other *typ) bool { return iface.class.IsInterface() && !other.class.Flags.Has(classfile.Final) }
+	open := func(iface, other *typ) bool {
+		return iface.class.IsInterface() && !other.class.Flags.Has(classfile.Final)
+	}
 	return isSubtype(to, from) || open(from, to) || open(to, from)
 }
 

@@ -35,11 +35,11 @@ func functionalMethod(class *rt.Class) *rt.Method {
 
 // function is a lambda while its body is checked.
 type function struct {
-	*overload            // the interface's method
-	target     *typ      //
-	parameters []*typ    // as far as the target knows them
-	result     *typ      // the same
-	erased     *typ      // of the result
+	*overload             // the interface's method
+	target     *typ       //
+	parameters []*typ     // as far as the target knows them
+	result     *typ       // the same
+	erased     *typ       // of the result
 	inferred   *inference // of the interface's type arguments
 }
 

@@ -39,8 +39,8 @@ const (
 
 type node struct {
 	kind nodeKind
-	span          // of all of it
-	at   span     // of its operator or name
+	span      // of all of it
+	at   span // of its operator or name
 	text string
 	kids []*node
 

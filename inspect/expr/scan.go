@@ -78,7 +78,7 @@ func scan(text string) []token {
 
 func (t *token) scanQuoted(text string) {
 	at := 1
-	for ; at < len(text) && text[at] != text[0]; {
+	for at < len(text) && text[at] != text[0] {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r != '\\' {
 			t.chars, at = utf16.AppendRune(t.chars, r), at+size

@@ -13,7 +13,9 @@ import (
 
 // mayAccessAnything reports whether c is exempt: the boot loader's classes were
 // compiled together, and reflection's accessors exist to get round the rules.
-func (c *Class) mayAccessAnything() bool { return c.Loader.ID == 0 || c.Loader.IsReflective() }
+func (c *Class) mayAccessAnything() bool {
+	return c.Loader.ID == 0 || c.Loader.IsReflective() || c.IsTrusted()
+}
 
 // CanRead reports whether the module reads another.
 func (from *Module) CanRead(to *Module) bool {

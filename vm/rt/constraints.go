@@ -75,7 +75,7 @@ func contestedTypes(member *classfile.Member) (types []string) {
 
 // constrain makes two classes' loaders agree on a member's types. It returns the first on which they cannot, or "".
 func constrain(a, b *Class, member *classfile.Member) string {
-	if a.Loader == b.Loader {
+	if a.Loader == b.Loader || a.IsTrusted() {
 		return ""
 	}
 	for _, descriptor := range contestedTypes(member) {

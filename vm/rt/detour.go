@@ -1,8 +1,6 @@
 package rt
 
 import (
-	"slices"
-
 	"jdbg/vm/heap"
 	"jdbg/vm/world"
 )
@@ -14,7 +12,6 @@ type Detour struct {
 	t                  *Thread
 	was                Thread
 	exception, monitor heap.Handle
-	status             int32
 	base               heap.Addr // where the call's frames start
 
 	current                   *Thread
@@ -33,9 +30,6 @@ func (t *Thread) BeginDetour() Detour {
 	}
 	d.was = *t
 	d.exception, d.monitor = m.Heap.NewHandle(t.Exception), m.Heap.NewHandle(t.AwaitedMonitor)
-	if fields := m.ThreadFields(t.Java().Self); fields.Self != 0 && t.State != Runnable {
-		d.status = fields.Int("threadStatus")
-	}
 	t.State, t.Exception, t.AwaitedMonitor, t.timer, t.resume, t.monitorTries = Runnable, 0, 0, nil, nil, 0
 	m.Hooks = Hooks{CodePrepared: m.Hooks.CodePrepared, ClassPrepared: m.Hooks.ClassPrepared}
 	m.makeCurrent(t)
@@ -96,8 +90,8 @@ func (d *Detour) End() {
 	t.Exception, t.AwaitedMonitor = m.Heap.Get(d.exception), m.Heap.Get(d.monitor)
 	m.Heap.Release(d.monitor)
 	m.Heap.Release(d.exception)
-	if d.status != 0 {
-		m.ThreadFields(t.Java().Self).SetInt("threadStatus", d.status)
+	if t.State != Runnable {
+		t.Publish(t.timer != nil)
 	}
 	m.Hooks, m.Budget, m.sliceEnd, m.trueEnd, m.yielded = d.hooks, d.budget, d.sliceEnd, d.trueEnd, d.yielded
 	m.makeCurrent(d.current)
@@ -122,18 +116,11 @@ func (d *Detour) abandon() {
 	t.State, t.AwaitedMonitor = Runnable, 0
 	t.Publish(false)
 	t.UnlockFrame(d.base)
-	initializes := func(c *Class) func(Frame) bool {
-		return func(f Frame) bool {
-			return f.Code.Method == m.Helper("initialize") && *m.Heap.RefAt(f.FP) == c.Mirror
-		}
+	for _, c := range t.initializing[len(d.was.initializing):] {
+		c.State, c.initializer = Linked, nil
+		m.revokeProvisionalLinks()
 	}
-	for _, c := range m.Classes[1:] {
-		if c.initializer == t && slices.ContainsFunc(t.Frames[len(d.was.Frames):], initializes(c)) {
-			c.State, c.initializer = Linked, nil
-			t.noteInitialized(c, 0)
-			m.revokeProvisionalLinks()
-		}
-	}
+	t.initializing = d.was.initializing
 }
 
 // SwapHashSequence exchanges the state of the sequence of identity hashes with *state.

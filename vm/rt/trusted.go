@@ -23,7 +23,7 @@ func (m *Machine) DefineTrusted(trusted TrustedClass) (*Class, error) {
 	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Loader: l, Module: l.Unnamed, Hidden: true, Super: m.Known.Object}
 	m.register(c)
 	c.Name += "+0"
-	c.History.Source = TrustedSource
+	c.History.Source = trustedSource
 	if trusted.Interface != nil {
 		c.Interfaces = []*Class{trusted.Interface}
 	}
@@ -37,5 +37,7 @@ func (m *Machine) DefineTrusted(trusted TrustedClass) (*Class, error) {
 	return c, nil
 }
 
-// TrustedSource is the History.Source of a class from DefineTrusted.
-const TrustedSource = "an evaluated expression"
+const trustedSource = "an evaluated expression"
+
+// IsTrusted reports whether a class came from DefineTrusted.
+func (c *Class) IsTrusted() bool { return c.Hidden && c.History.Source == trustedSource }

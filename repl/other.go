@@ -1,0 +1,80 @@
+package repl
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"jdbg/inspect"
+)
+
+func otherVerbs() []verb {
+	return []verb{
+		{"input", "TEXT|-end", "Give the program a line of standard input, or its end", `On a terminal, you can also type while the program runs.
+Otherwise, its input ends when it asks for more than it has been given.`, (*REPL).giveInput, nil},
+		{"source read", "FILE", "Run the commands in a file", "It stops at the first that fails. A line that starts with # is a comment.", (*REPL).runFile, nil},
+		{"help h ?", "[COMMAND]", "List the commands, or describe one", "", (*REPL).help, completeVerb},
+		{"quit q exit", "", "End the program, and leave", "", func(r *REPL, _ string) error { r.quitting = true; return nil }, nil},
+	}
+}
+
+func (r *REPL) giveInput(text string) error {
+	if text == "-end" {
+		r.input.end()
+	} else if !r.input.queue.Put([]byte(text + "\n")) {
+		return errors.New("the program's input has ended")
+	}
+	return nil
+}
+
+func (r *REPL) runFile(path string) error {
+	const deepest = 16
+	if path == "" {
+		return errUsage
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	r.scripts++
+	defer func() { r.scripts-- }()
+	if r.scripts > deepest {
+		return fmt.Errorf("command files are nested more than %d deep", deepest)
+	}
+	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\uFEFF"), "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || r.quitting {
+			continue
+		}
+		if r.printf("%s%s", prompt, inspect.Printable(line)); !r.execute(line) || r.ctx.Err() != nil {
+			r.notef("Stopped reading %s at line %d.", inspect.Printable(path), i+1)
+			break
+		}
+	}
+	return nil
+}
+
+func (r *REPL) help(name string) error {
+	if name == "" {
+		for _, g := range groups() {
+			r.printf("%s", r.bold(g.title))
+			for _, v := range g.verbs {
+				r.printf("  %-13s%s", v.name(), v.summary)
+			}
+		}
+		r.printf("`help COMMAND` has examples. On a terminal, Tab completes, and Enter repeats a step.")
+		return nil
+	}
+	v, err := findVerb(name)
+	if err != nil {
+		return err
+	}
+	r.printf("%s\n%s.", r.bold(strings.TrimSpace(v.name()+" "+v.usage)), v.summary)
+	if v.details != "" {
+		r.printf("%s", v.details)
+	}
+	if others := strings.Fields(v.names)[1:]; len(others) > 0 {
+		r.printf("Also spelled %s.", strings.Join(others, ", "))
+	}
+	return nil
+}
