@@ -4,11 +4,9 @@ go 1.26.0
 
 require golang.org/x/sys v0.50.0
 
-<<<<<<< Updated upstream
-require golang.org/x/arch v0.33.0
-=======
 require (
-	github.com/go-delve/liner v1.2.2-1 // indirect
-	github.com/mattn/go-runewidth v0.0.3 // indirect
+	github.com/go-delve/liner v1.2.2-1
+	golang.org/x/arch v0.33.0
 )
->>>>>>> Stashed changes
+
+require github.com/mattn/go-runewidth v0.0.3 // indirect

@@ -6,7 +6,6 @@ import (
 
 	"jdbg/vm"
 	"jdbg/vm/heap"
-	"jdbg/vm/rt"
 )
 
 // Link is one step on a path of references: how an object is reached from the one before, or from a root.

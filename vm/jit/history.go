@@ -117,3 +117,6 @@ func (c *Compiler) mapForPerf(u *unit) {
 		_, _ = fmt.Fprintf(c.perfMap, "%x %x %v [%v]\n", u.start, len(u.Text), u.code.Method, u.tier)
 	}
 }
+
+// CodeSize is the bytes of the code cache that are in use.
+func (c *Compiler) CodeSize() int64 { return int64(c.cache.used) }
