@@ -97,6 +97,7 @@ func (v *VM) Run() (exitCode int, err error) {
 	for t := v.Schedule(); t != nil; t = v.Schedule() {
 		v.runSlice(t)
 	}
+	v.natives.Halted()
 	exitCode, _ = v.Halted()
 	return exitCode, nil
 }

@@ -45,7 +45,7 @@ func NewLibrary() *Library {
 
 // Bind returns the implementation of a method, or nil. Only the JDK's own classes have any.
 func (l *Library) Bind(method *rt.Method) rt.Native {
-	if !method.Class.Loader.IsJDK() {
+	if !method.Class.Loader.IsJDK() && method.Class.Module.Name != "jdk.attach" { // which the application loader has
 		return nil
 	}
 	return l.Find(method.Class.Name, l.agents.Unwrap(method.Member))

@@ -87,6 +87,10 @@ func (m *machine) switchFlag(name string, on bool) {
 		m.ExitOnOutOfMemory = on
 	case "DisableExplicitGC":
 		m.IgnoreExplicitGC = on
+	case "DisableAttachMechanism":
+		m.RefuseAttach = on
+	case "EnableDynamicAgentLoading":
+		m.RefuseLateAgents = !on
 	case "UseCompiler":
 		if !on {
 			m.Execution = Interpret

@@ -33,6 +33,8 @@ type Options struct {
 
 	MaxRAM            int64   // the memory that the host is taken to have; zero means what it has
 	IgnoreExplicitGC  bool    // -XX:+DisableExplicitGC
+	RefuseAttach      bool    // -XX:+DisableAttachMechanism
+	RefuseLateAgents  bool    // -XX:-EnableDynamicAgentLoading
 	MaxRAMPercent     float64 // the share of memory that the default MaxHeap takes; zero means the default
 	Processors        int     // -XX:ActiveProcessorCount; zero means the host's
 	ExitOnOutOfMemory bool    // -XX:+ExitOnOutOfMemoryError

@@ -17,7 +17,7 @@ type Methods map[string]rt.Native
 // Table holds one machine's natives. The zero value is empty.
 type Table struct {
 	natives, intrinsics map[string]Methods
-	closers             []func()
+	halters, closers    []func()
 }
 
 // Natives binds methods of a class, in the releases where they are native.
@@ -40,6 +40,16 @@ func add(classes *map[string]Methods, class string, methods Methods) {
 
 // OnClose registers what to do when the machine is closed.
 func (t *Table) OnClose(f func()) { t.closers = append(t.closers, f) }
+
+// OnHalt registers what to undo outside the process as the program ends, since a process that exits does not Close.
+func (t *Table) OnHalt(f func()) { t.halters = append(t.halters, f) }
+
+// Halted tells the natives that the program has ended.
+func (t *Table) Halted() {
+	for _, f := range t.halters {
+		f()
+	}
+}
 
 // Close releases what the natives hold.
 func (t *Table) Close() {

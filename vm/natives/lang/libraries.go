@@ -9,13 +9,20 @@ import (
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 // builtInLibraries are the JDK's own native libraries, whose methods jdbg implements.
-const builtInLibraries = "java nio net zip jimage extnet management management_ext instrument prefs rmi jaas"
+const builtInLibraries = "java nio net zip jimage extnet management management_ext instrument prefs rmi jaas attach awt"
 
 // bindLibraries binds what the library asks about the machine's facilities.
 func bindLibraries(table *bind.Table) {
+	bindDesktopValues(table)
+	table.Natives("sun/rmi/transport/GC", bind.Methods{"maxObjectInspectionAge": func(c *rt.Call) error {
+		return c.ReturnLong(world.Get(c.World, "time since collection", func() int64 {
+			return min(c.Uptime(), time.Since(c.Heap.Stats.LastFull.Start)).Milliseconds()
+		}))
+	}})
 	table.Natives("jdk/internal/loader/NativeLibraries", bind.Methods{
 		"findBuiltinLib": func(c *rt.Call) error {
 			if name := strings.TrimSuffix(strings.TrimPrefix(c.Text(0), "lib"), ".so"); slices.Contains(strings.Fields(builtInLibraries), name) {

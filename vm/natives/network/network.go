@@ -23,6 +23,7 @@ func Bind(t *bind.Table, descriptors *host.Descriptors) {
 	n.bindInheritedChannel(t)
 	n.bindPlainSockets(t)
 	n.bindPlainDatagrams(t)
+	n.bindAttachClient(t)
 	bindRawAddresses(t)
 	bindNames(t)
 	bindInterfaces(t)

@@ -26,11 +26,12 @@ const (
 type signals struct {
 	dispositions map[syscall.Signal]int64
 	arrived      chan os.Signal
+	attachment   *attachment
 }
 
 func bindSignals(t *bind.Table) {
 	const backlog = 64
-	s := &signals{map[syscall.Signal]int64{}, make(chan os.Signal, backlog)}
+	s := &signals{map[syscall.Signal]int64{}, make(chan os.Signal, backlog), bindAttachment(t)}
 	t.OnClose(func() {
 		signal.Stop(s.arrived)
 		s.raise(0) // ends the dispatcher's wait
@@ -52,7 +53,7 @@ func bindSignals(t *bind.Table) {
 	t.Natives("java/lang/VMHelper", bind.Methods{
 		"startSignalDispatcher": func(c *rt.Call) error {
 			_ = world.Do(c.World, "sigaction", func() error { s.subscribe(c.World, unix.SIGQUIT, javaHandler); return nil })
-			return c.StartService("Signal Dispatcher", "dispatchSignal")
+			return c.StartService("Signal Dispatcher", "awaitSignal")
 		},
 		"awaitSignal": s.await,
 	})
@@ -95,15 +96,18 @@ func (s *signals) subscribe(w *world.World, number syscall.Signal, disposition i
 	}
 }
 
-// await returns the next signal that is for Java to handle.
+// await deals with the next signal.
 func (s *signals) await(c *rt.Call) error {
 	next := func() (int, error) { return int((<-s.arrived).(syscall.Signal)), nil }
 	return rt.Await(c, next, func(c *rt.Call, number int, _ error) error {
 		if number != int(unix.SIGQUIT) {
-			return c.ReturnInt(int32(number))
+			return c.BecomeHelper("dispatchSignal", rt.Int(int32(number)))
+		}
+		if s.attachment.open(c) {
+			return c.StartService("Attach Listener", "awaitAgent")
 		}
 		text := threadDump(c.Machine) // also in a replay, since it can load a class
 		_ = world.Do(c.World, "thread dump", func() error { _, _ = io.WriteString(c.World.Streams().Out, text); return nil })
-		return s.await(c)
+		return nil
 	})
 }

@@ -215,8 +215,7 @@ final class VMHelper {
 
     // The operating system.
 
-    static void dispatchSignal() {
-        int signal = awaitSignal();
+    static void dispatchSignal(int signal) {
         try {
             jdk_internal_misc_Signal$dispatch(signal);
         } catch (Throwable failure) {
@@ -224,12 +223,30 @@ final class VMHelper {
         }
     }
 
+    static void attachAgent(String jarAndOptions) {
+        final int badJar = 100, failedToStart = 102;
+        String[] agent = jarAndOptions.split("=", 2);
+        int status = 0;
+        try {
+            jdk.internal.module.Modules.loadModule("java.instrument");
+            startAgent(agent[0], agent.length == 2 ? agent[1] : null, ATTACHED);
+        } catch (IOException unusable) {
+            status = badJar;
+        } catch (Throwable failure) {
+            report(Thread.currentThread(), failure);
+            status = failedToStart;
+        }
+        agentLoaded(status);
+    }
+
     static boolean allowsIPv6() {
         return !Boolean.getBoolean("java.net.preferIPv4Stack");
     }
 
     private static native void startSignalDispatcher();
-    private static native int awaitSignal();
+    private static native void awaitAgent();
+    private static native void agentLoaded(int status);
+    private static native void awaitSignal();
     private static native void jdk_internal_misc_Signal$dispatch(int signal);
 
     // Loading and defining.
@@ -298,7 +315,7 @@ final class VMHelper {
 
     // Agents.
 
-    private static final String PREMAIN = "Premain-Class";
+    private static final String PREMAIN = "Premain-Class", ATTACHED = "Agent-Class";
 
     static void startAgent(String jar, String options, String entry) throws Throwable {
         Manifest manifest;
@@ -308,12 +325,12 @@ final class VMHelper {
             manifest = null;
         }
         if (manifest == null) {
-            agentFailed("Error opening zip file or JAR manifest missing : " + jar);
+            refuseAgent(entry, "Error opening zip file or JAR manifest missing : " + jar);
         }
         Attributes attributes = manifest.getMainAttributes();
         String agent = attributes.getValue(entry), bootPath = attributes.getValue("Boot-Class-Path");
         if (agent == null) {
-            agentFailed("Failed to find " + entry + " manifest attribute in " + jar);
+            refuseAgent(entry, "Failed to find " + entry + " manifest attribute in " + jar);
         }
         if (bootPath != null) {
             for (String encoded : bootPath.trim().split(" ")) {
@@ -326,8 +343,10 @@ final class VMHelper {
         Object instrumentation = newInstrumentation(jar, can(attributes, "Redefine-Classes"), can(attributes, "Retransform-Classes"),
                 can(attributes, "Set-Native-Method-Prefix"));
         agentReady(instrumentation);
-        if (entry.equals(PREMAIN)) {
+        if (entry.equals(PREMAIN) || entry.equals(ATTACHED)) {
             appendToSearch(jar, false);
+        }
+        if (entry.equals(PREMAIN)) {
             sun_instrument_InstrumentationImpl$loadClassAndCallPremain(instrumentation, agent.trim(), options);
         } else {
             sun_instrument_InstrumentationImpl$loadClassAndCallAgentmain(instrumentation, agent.trim(), options);
@@ -339,6 +358,13 @@ final class VMHelper {
         properties.put("sun.jvm.flags", "");
         properties.put("sun.jvm.args", String.join(" ", options));
         return properties;
+    }
+
+    private static void refuseAgent(String entry, String why) throws IOException {
+        if (entry.equals(ATTACHED)) {
+            throw new IOException(why);
+        }
+        agentFailed(why);
     }
 
     private static boolean can(Attributes attributes, String ability) {
