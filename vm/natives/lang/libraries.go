@@ -69,8 +69,6 @@ func bindLibraries(table *bind.Table) {
 		"registerNatives": bind.Nothing, "getMaxLaneCount": bind.Constant(rt.Int(-1)),
 		"getCPUFeatures": func(c *rt.Call) error { return c.ReturnString("") },
 	})
-	table.Intrinsics("java/net/SocketImpl", bind.Methods{"usePlainSocketImpl": bind.Constant(rt.Bool(false))})
-	table.Intrinsics("java/net/DatagramSocket", bind.Methods{"usePlainDatagramSocketImpl": bind.Constant(rt.Bool(false))})
 	table.Natives("jdk/internal/misc/PreviewFeatures", bind.Methods{"isPreviewEnabled": func(c *rt.Call) error { return c.ReturnBool(c.Options.Preview) }})
 	table.Natives("jdk/internal/vm/ForeignLinkerSupport", bind.Methods{"isSupported0": bind.Constant(rt.Bool(false))})
 	// There is no archive of shared classes.
