@@ -49,5 +49,6 @@ public class ArrayFaults {
         attempt(() -> Array.newInstance(int.class, new int[0]));
         attempt(() -> Array.newInstance(int.class, negative));
         attempt(() -> Array.newInstance(void.class, 1));
+        attempt(() -> Array.newInstance(void.class, negative));
     }
 }

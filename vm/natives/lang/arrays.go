@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"jdbg/vm/heap"
@@ -122,6 +123,9 @@ func argumentMismatch() error { return rt.Throw(rt.IllegalArgumentException, "ar
 func newArray(c *rt.Call, lengths []int32) error {
 	class := c.Class(0)
 	dimensions := len(class.Name) - len(strings.TrimLeft(class.Name, "[")) + len(lengths)
+	if i := slices.IndexFunc(lengths, func(length int32) bool { return length < 0 }); i >= 0 {
+		return rt.Throw("java/lang/NegativeArraySizeException", "%d", lengths[i])
+	}
 	if len(lengths) == 0 || class.Type == 'V' || dimensions > rt.MaxDimensions {
 		return rt.Throw(rt.IllegalArgumentException, "")
 	}
