@@ -75,7 +75,8 @@ func (p Program) Args() []string {
 // Expected returns the result of the program on HotSpot.
 func (p Program) Expected(t testing.TB) Result {
 	t.Helper()
-	dir := cached(t, "hotspot", []string{p.JDK.Home, p.JDK.Version, p.Name, p.Source}, func(dir string) {
+	// The folder of classes is named after the JDK and every source, since one program may call another.
+	dir := cached(t, "hotspot", []string{p.Classes, p.Name}, func(dir string) {
 		// HotSpot's compiler otherwise drops the messages and traces of exceptions that are thrown often.
 		args := append([]string{"-XX:-OmitStackTraceInFastThrow"}, p.Args()...)
 		text, err := json.Marshal(Command{Path: p.JDK.Tool("java"), Args: args, Stdin: p.Stdin}.Run(t))
