@@ -19,6 +19,8 @@ import (
 type Place struct {
 	// File and a class's own path, its package and source file, must be such that one ends with the other.
 	File string
+	// Exact says that they must be equal.
+	Exact bool
 	// Class is used if File is empty. It may lack its package, and may have dots for dollars.
 	Class string
 
@@ -124,7 +126,7 @@ func isCalled(c *rt.Class, name string) bool {
 func (p *Place) covers(c *rt.Class) bool {
 	if p.File != "" {
 		source := SourcePath(c)
-		return source != "" && (endsWith(source, p.File, "/") || endsWith(p.File, source, "/"))
+		return source == p.File || source != "" && !p.Exact && (endsWith(source, p.File, "/") || endsWith(p.File, source, "/"))
 	}
 	outer, _, _ := strings.Cut(c.String(), "$")
 	return isCalled(c, p.Class) || p.Line != 0 && endsWith(outer, p.Class, ".")

@@ -16,9 +16,6 @@ func (d *Target) StopAtMain() *breakpoints.Request {
 	return r
 }
 
-// IsMyCode reports whether a class is the program's, and not the JDK's.
-func IsMyCode(c *rt.Class) bool { return !c.Loader.IsJDK() && !c.Loader.IsReflective() }
-
 // Terminate detaches, and has the program do what it does on SIGTERM: by default, run its shutdown hooks and exit.
 func (d *Target) Terminate() {
 	const sigterm, killedBy = 15, 128

@@ -1,10 +1,12 @@
 package inspect
 
 import (
+	"maps"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +22,37 @@ type Source struct {
 	InArchive bool
 	// Lines has no line ends and no byte order mark. It is not escaped.
 	Lines []string
+}
+
+// OpenSource reads a file. If it cannot, the source has no lines.
+func OpenSource(file string) *Source {
+	source := &Source{Path: filepath.Clean(file)}
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+		data, _ := os.ReadFile(file)
+		source.Lines = splitLines(data)
+	}
+	return source
+}
+
+func splitLines(data []byte) []string {
+	if len(data) == 0 {
+		return nil
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\uFEFF"))
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
+
+var packageDeclaration = regexp.MustCompile(`^\s*(?:/\*.*\*/\s*)?package\s+([^\s;]+)\s*;`)
+
+// Name returns the SourceName.File of the classes in a source, wherever it lies. It is sure only of Java that could be read.
+func (s *Source) Name() (file string, sure bool) {
+	file = filepath.Base(s.Path)
+	for _, line := range s.Lines {
+		if declared := packageDeclaration.FindStringSubmatch(line); declared != nil {
+			return strings.ReplaceAll(declared[1], ".", "/") + "/" + file, true
+		}
+	}
+	return file, len(s.Lines) > 0 && path.Ext(file) == ".java"
 }
 
 // Line returns a line, counted from 1, or "" if there is no such line or no source.
@@ -62,17 +95,18 @@ func OriginOf(class *rt.Class) string {
 type Sources struct {
 	jdk string
 
-	mu       sync.Mutex
-	roots    []string
-	searched map[string]*classpath.Path
-	found    map[SourceName]*Source
+	mu        sync.Mutex
+	roots     []string
+	searched  map[string]*classpath.Path
+	found     map[SourceName]*Source
+	suggested map[string]string // paths, by SourceName.File
 }
 
 // NewSources returns a finder whose roots are folders and jars.
 func NewSources(jdk classpath.JDK, roots ...string) *Sources {
 	return &Sources{
 		jdk: filepath.Join(jdk.Home, "lib", "src.zip"), roots: classpath.ExpandWildcards(roots),
-		searched: map[string]*classpath.Path{}, found: map[SourceName]*Source{},
+		searched: map[string]*classpath.Path{}, found: map[SourceName]*Source{}, suggested: map[string]string{},
 	}
 }
 
@@ -89,6 +123,16 @@ func (s *Sources) Roots() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.roots)
+}
+
+// Suggest offers a file that the user has open, for the classes whose source is found nowhere else.
+func (s *Sources) Suggest(source *Source) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if file, sure := source.Name(); sure && !source.InArchive {
+		s.suggested[file] = source.Path
+		maps.DeleteFunc(s.found, func(name SourceName, found *Source) bool { return name.File == file && found == nil })
+	}
 }
 
 // Close closes the archives that are open.
@@ -125,11 +169,14 @@ func (s *Sources) search(name SourceName) *Source {
 	}
 	// A lone file need not be in its package's folder, but then it must say that it is in that package.
 	for _, root := range s.roots {
-		declaration := "package " + strings.ReplaceAll(path.Dir(name.File), "/", ".")
-		declares := func(line string) bool { return strings.TrimRight(line, "; \t") == declaration }
-		if source := s.read(root, path.Base(name.File)); source != nil && slices.ContainsFunc(source.Lines, declares) {
-			return source
+		if source := s.read(root, path.Base(name.File)); source != nil {
+			if file, _ := source.Name(); file == name.File {
+				return source
+			}
 		}
+	}
+	if file := s.suggested[name.File]; file != "" {
+		return OpenSource(file)
 	}
 	return nil
 }
@@ -165,11 +212,10 @@ func (s *Sources) read(root, file string) *Source {
 	if err != nil {
 		return nil
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\uFEFF"))
 	if absolute, err := filepath.Abs(root); err == nil {
 		root = absolute
 	}
-	source := &Source{Path: filepath.Join(root, file), InArchive: !info.IsDir(), Lines: strings.Split(strings.TrimSuffix(text, "\n"), "\n")}
+	source := &Source{Path: filepath.Join(root, file), InArchive: !info.IsDir(), Lines: splitLines(data)}
 	if source.InArchive {
 		source.Path = root + "!/" + file
 	}

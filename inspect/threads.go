@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,4 +62,9 @@ func CallsOnLine(l rt.Location) (calls []Call) {
 		}
 	}
 	return calls
+}
+
+// CallsAhead returns those of CallsOnLine that are at a location or after it.
+func CallsAhead(l rt.Location) []Call {
+	return slices.DeleteFunc(CallsOnLine(l), func(call Call) bool { return call.PC < l.PC })
 }

@@ -85,7 +85,7 @@ func completePlace(s stopped, arg string) (start int, words []string) {
 
 func completeCall(s stopped, _ string) (start int, words []string) {
 	if frames, _ := s.Frames(s.thread); len(frames) > 0 {
-		for _, call := range callsAhead(frames[0].Location) {
+		for _, call := range inspect.CallsAhead(frames[0].Location) {
 			words = append(words, call.Name)
 		}
 	}

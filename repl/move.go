@@ -58,27 +58,18 @@ func (s stopped) beginStep(stride breakpoints.Stride, call string) (err error) {
 	}
 	stride.Thread, stride.SkipPlumbing = s.thread, true
 	frames, err := s.Frames(s.thread)
-	var filters []breakpoints.Filter
-	switch {
-	case err != nil || len(frames) == 0:
-	case call != "":
+	if err == nil && len(frames) > 0 && call != "" {
 		if stride.Call, err = callAhead(frames[0].Location, call); err != nil {
 			return err
 		}
-	case !stride.Instruction && debugger.IsMyCode(frames[0].Code.Method.Class):
-		filters = append(filters, breakpoints.Classes(debugger.IsMyCode))
 	}
-	s.step, err = s.Step(stride, breakpoints.SuspendAll, filters...)
+	s.step, err = s.Step(stride, breakpoints.SuspendAll, s.StayInMyCode(stride)...)
 	return err
-}
-
-func callsAhead(at rt.Location) []inspect.Call {
-	return slices.DeleteFunc(inspect.CallsOnLine(at), func(call inspect.Call) bool { return call.PC < at.PC })
 }
 
 func callAhead(at rt.Location, name string) (rt.Location, error) {
 	var names []string
-	for _, call := range callsAhead(at) {
+	for _, call := range inspect.CallsAhead(at) {
 		if names = append(names, call.Name); call.Name == name {
 			return call.Location, nil
 		}
@@ -226,17 +217,7 @@ func (s stopped) returnEarly(text string) error {
 }
 
 func (r *REPL) reload(string) error {
-	if err := r.Program.Compile(); err != nil {
-		return err
-	}
-	var names []string
-	err := r.session.Redefine(func(d *debugger.Target) ([]rt.Redefinition, error) {
-		changed := d.ChangedClasses()
-		for _, c := range changed {
-			names = append(names, inspect.Printable(c.Class.String()))
-		}
-		return changed, nil
-	})
+	names, err := r.Program.Reload(r.session)
 	switch {
 	case err != nil:
 		return err

@@ -98,7 +98,7 @@ func findVerb(name string) (verb, error) {
 // Run debugs the program until the user quits. It returns the program's exit status if that has ended, and else 0.
 func Run(config Config) (status int, err error) {
 	r := &REPL{Config: config, screen: newScreen(config.Out, config.Getenv), ctx: context.Background()}
-	r.sources = inspect.NewSources(config.Program.Config.JDK, slices.Concat(config.SourcePath, config.Program.SourceRoots, []string{"."})...)
+	r.sources = config.Program.Sources(config.SourcePath...)
 	defer r.sources.Close()
 	if err := r.start(); err != nil {
 		return 0, err

@@ -12,7 +12,6 @@ import (
 	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/inspect/expr"
-	"jdbg/vm/rt"
 )
 
 // stopPoint is a breakpoint, tracepoint, watchpoint or catchpoint. Its number is its request's ID.
@@ -245,12 +244,7 @@ func (s stopped) catch(arg string) error {
 		return err
 	}
 	return s.add(stopPoint{subject: subject, command: "catch " + arg}, clauses, func(stopped) (*breakpoints.Request, error) {
-		r := &breakpoints.Request{Kind: breakpoints.Exception, Suspend: breakpoints.SuspendAll}
-		r.Filters = []breakpoints.Filter{breakpoints.Thrown{Name: name, Caught: fate != "uncaught", Uncaught: fate != "caught"}}
-		if fate == "escaping" {
-			r.Filters = append(r.Filters, breakpoints.Escaping(func(m *rt.Method) bool { return debugger.IsMyCode(m.Class) }))
-		}
-		return r, nil
+		return debugger.Catch(fate, name), nil
 	})
 }
 

@@ -9,11 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"jdbg/debugger"
+	"jdbg/inspect"
 	"jdbg/vm"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
@@ -56,8 +56,6 @@ func (e *CompileError) Error() string { return "compilation failed\n" + e.Output
 
 const classPathProperty = "java.class.path"
 
-var packageDeclaration = regexp.MustCompile(`(?m)^\x{feff}?\s*package\s+([^\s;]+)\s*;`)
-
 // New prepares a program. A source file is compiled with javac -g, so that its
 // variables have names and its classes come from files that can be reloaded.
 func New(config vm.Config) (*Program, error) {
@@ -65,17 +63,15 @@ func New(config vm.Config) (*Program, error) {
 	if config.Options.Mode != options.Source {
 		return p, nil
 	}
-	text, err := os.ReadFile(config.Options.Main)
+	_, err := os.Stat(config.Options.Main)
 	if err != nil {
 		return nil, err
 	}
 	if p.source, err = filepath.Abs(config.Options.Main); err != nil {
 		return nil, err
 	}
-	root := filepath.Dir(p.source)
-	if declared := packageDeclaration.FindSubmatch(text); declared != nil {
-		root = strings.TrimSuffix(root, "/"+strings.ReplaceAll(string(declared[1]), ".", "/"))
-	}
+	name, _ := inspect.OpenSource(p.source).Name()
+	root := strings.TrimSuffix(filepath.Dir(p.source), "/"+filepath.Dir(name))
 	p.SourceRoots = slices.Compact([]string{root, filepath.Dir(p.source)})
 	if p.classes, err = os.MkdirTemp("", "jdbg-classes-"); err != nil {
 		return nil, err
