@@ -92,6 +92,10 @@ func run(binary string, options []string, repeat int, names []string) error {
 		}
 		report.finish()
 	}
+	if len(names) == 0 || slices.Contains(names, "editor") {
+		unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "editor" })
+		failures = append(failures, reportEditor(w, binary, options))
+	}
 	for _, name := range unknown {
 		failures = append(failures, fmt.Errorf("there is no suite or benchmark %q", name))
 	}

@@ -31,6 +31,7 @@ func commands() []command {
 		{"run", "JAVA_ARGS", "Run a program, as java does", runCommand},
 		{"debug", debugUsage, "Debug a program from the command line", debugCommand},
 		{"explain", explainUsage, "Run a program, then explain its class failures and deadlocks", explainCommand},
+		{"dap", dapUsage, "Be an editor's debug adapter, on the standard streams by default", dapCommand},
 		{"disasm", disasmUsage, "Show bytecode with source lines and the operand stack's types", disasmCommand},
 		{"home", homeUsage, "Make a JDK home whose java is jdbg, for IDEs, Maven and Gradle", homeCommand},
 		{"version", "", "Print jdbg's version", versionCommand},
@@ -137,6 +138,7 @@ What to run:
 
 Options:
   --jdk HOME              the JDK whose class library to use (default: JAVA_HOME, then the java on PATH)
+  --dap [HOST:]PORT       let an editor attach, at any time; with --dap-wait, wait for one before starting
   -cp PATH                the class path; DIR/* stands for the jars in DIR
   -p PATH                 the module path; --add-modules, --add-opens and the like work as in java
   -DNAME=VALUE            set a system property

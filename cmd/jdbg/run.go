@@ -18,6 +18,9 @@ func runCommand(args []string, env environment) int {
 		return fail(err, env)
 	}
 	config.World.OwnsProcess = true
+	if config.Options.DAP != "" || config.Options.AwaitEditor {
+		return runForEditors(config, env)
+	}
 	if config.Options.JDWP != "" {
 		return runWithAgent(config, env)
 	}

@@ -68,6 +68,10 @@ var valueOptions = []valueOption{
 		l.Report.HTML = file
 		return nil
 	}},
+	{[]string{"--dap"}, "an address", func(l *launcher, address string) *Error {
+		l.DAP = address
+		return nil
+	}},
 	{[]string{"--seed"}, "a number", (*launcher).setSeed},
 }
 
@@ -135,7 +139,7 @@ func (l *launcher) parse(args []string) *Error {
 func (l *launcher) queue(args []string) *Error {
 	if text := l.getenv(launcherVariable); text != "" {
 		fmt.Fprintf(l.notices, "NOTE: Picked up %s: %s\n", launcherVariable, text)
-		words, ok := splitVariable(text)
+		words, ok := SplitWords(text)
 		if !ok {
 			return launcherError("Unmatched quote in environment variable " + launcherVariable)
 		}
@@ -208,6 +212,8 @@ func (l *launcher) plainOption(option string) *Error {
 			return launcherError("option -jar is not allowed with --source")
 		}
 		l.Mode = Jar
+	case "--dap-wait":
+		l.AwaitEditor = true
 	case "-version":
 		l.Version = Version
 	case "--version":

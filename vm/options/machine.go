@@ -99,7 +99,7 @@ func (m *machine) variable(name string) ([]string, *Error) {
 		return nil, nil
 	}
 	fmt.Fprintf(m.notices, "Picked up %s: %s\n", name, text)
-	words, ok := splitVariable(text)
+	words, ok := SplitWords(text)
 	if !ok {
 		return nil, machineError("Unmatched quote in " + name)
 	}

@@ -19,6 +19,9 @@ type Options struct {
 	Web     string // --web: the address that the page is served on
 	Report  Report
 
+	DAP         string // --dap
+	AwaitEditor bool   // --dap-wait
+
 	Mode Mode
 	Main string   // the class, jar, module[/class] or source file; see ForRelease
 	Args []string // the program's arguments

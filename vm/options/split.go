@@ -14,9 +14,9 @@ const (
 
 func isSpace(c byte) bool { return strings.IndexByte(spaces, c) >= 0 }
 
-// splitVariable splits an environment variable at white space. Quotes group, and there are no escapes. It fails on
-// an unmatched quote.
-func splitVariable(text string) (words []string, ok bool) {
+// SplitWords splits text, such as an environment variable, at white space. Quotes group, and there are no escapes.
+// It fails on an unmatched quote.
+func SplitWords(text string) (words []string, ok bool) {
 	for text = strings.TrimLeft(text, spaces); text != ""; text = strings.TrimLeft(text, spaces) {
 		var word strings.Builder
 		for text != "" && !isSpace(text[0]) {
