@@ -24,3 +24,60 @@ func TestHeavyProgramsOnOtherReleases(t *testing.T) {
 }
 
 func TestHeavyAgentsOnOtherReleases(t *testing.T) { onOtherReleases(t, compareAgents) }
+
+// internals needs options of javac: it has nested continuations, a dump of virtual threads, and what JDK 21 only previews.
+const internals = `import java.util.*;
+import jdk.internal.vm.*;
+class Internals {
+	static final ContinuationScope OUTER = new ContinuationScope("outer"), INNER = new ContinuationScope("inner");
+	static void inner() {
+		for (long i = 0; i < 2; i++) {
+			Continuation.yield(i == 0 ? INNER : OUTER);
+			System.out.println("inner " + i);
+		}
+		Continuation.pin();
+		try { Continuation.yield(INNER); } catch (IllegalStateException e) { System.out.println(e.getMessage()); }
+		Continuation.unpin();
+		synchronized (INNER) {
+			try { Continuation.yield(INNER); } catch (IllegalStateException e) { System.out.println(e.getMessage()); }
+		}
+		throw new ArithmeticException("escapes");
+	}
+	static void outer() {
+		for (var inner = new Continuation(INNER, Internals::inner); ; inner.run()) System.out.println("outer");
+	}
+	static List<String> ours(StackTraceElement[] trace) {
+		return Arrays.stream(trace).filter(e -> e.getModuleName() == null).map(Object::toString).toList();
+	}
+	void main() throws Exception {
+		var outer = new Continuation(OUTER, Internals::outer);
+		outer.run();
+		System.out.println(ours(outer.getStackTrace()));
+		Thread other = new Thread(() -> {
+			try { outer.run(); } catch (ArithmeticException e) { System.out.println(ours(e.getStackTrace()) + " " + outer.isDone()); }
+		});
+		other.start();
+		other.join();
+
+		Thread sleeper = Thread.ofVirtual().name("sleeper").start(() -> {
+			synchronized (OUTER) { while (true) java.util.concurrent.locks.LockSupport.park(INNER); }
+		});
+		while (sleeper.getState() != Thread.State.WAITING) Thread.sleep(1);
+		new String(ThreadDumper.dumpThreads("-", true)).lines().dropWhile(line -> !line.contains("sleeper")).takeWhile(line -> !line.isEmpty())
+			.filter(line -> !line.contains("java.base/")).forEach(line -> System.out.println(line.replaceAll("#\\d+|@\\w+| \\d{4}-.*", "")));
+
+		java.lang.foreign.MemorySegment segment;
+		try (var arena = java.lang.foreign.Arena.ofShared()) { segment = arena.allocate(8).fill((byte) 1); }
+		try { segment.get(java.lang.foreign.ValueLayout.JAVA_INT, 0); } catch (IllegalStateException e) { System.out.println(e.getMessage()); }
+	}
+}`
+
+func TestHeavyContinuationsAndPreviewFeatures(t *testing.T) {
+	for _, jdk := range javatest.JDKs(t)[1:] {
+		options := []string{"--enable-preview", "--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED"}
+		classes := javatest.CompileWith(t, jdk, map[string]string{"Internals.java": internals}, append(options, "--source", strconv.Itoa(jdk.Feature))...)
+		args := append(options, "-cp", classes, "Internals")
+		jdbg := javatest.Jdbg(t, append([]string{"run", "--jdk", jdk.Home}, args...)...)
+		wantSame(t, jdbg, jdbg.Run(t), javatest.Result{Stdout: javatest.Command{Path: jdk.Tool("java"), Args: args}.Output(t)})
+	}
+}

@@ -25,6 +25,8 @@ type Traits struct {
 	CountsWalkedFrames bool
 	// ExplainsSealing: the error for extending a sealed class says which condition failed.
 	ExplainsSealing bool
+	// RoundsTanhAndCbrt: Math.tanh and Math.cbrt are more exact than StrictMath's, as Math.sin always is.
+	RoundsTanhAndCbrt bool
 }
 
 // Of returns the traits of a feature release.
@@ -39,5 +41,6 @@ func Of(feature int) Traits {
 		UnmountsInMonitors: from25,
 		CountsWalkedFrames: from25,
 		ExplainsSealing:    from25,
+		RoundsTanhAndCbrt:  from25,
 	}
 }

@@ -55,6 +55,7 @@ type Class struct {
 	State   ClassState
 	History History
 
+	isHelper     bool
 	initializer  *Thread
 	initWaiters  []*Thread
 	verifying    *verify.Progress // while linking waits for a class to load

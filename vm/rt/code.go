@@ -115,7 +115,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	class := method.Class
 	code := &Code{Method: method, Pool: class.Pool, Result: method.ResultType(), Native: m.config.Bind(method)}
 	code.Synchronized = method.Flags.Has(classfile.Synchronized)
-	code.Hidden = class.Hidden || class == m.helper.class || method.isSwitch() || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
+	code.Hidden = class.Hidden || class.isHelper || method.isSwitch() || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
 	switch {
 	case code.Native != nil:
 	case method.Flags.Has(classfile.Native):

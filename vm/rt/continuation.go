@@ -116,7 +116,7 @@ func (t *Thread) PinOf(wanted func(continuation heap.Ref) bool) (heap.Ref, Pin) 
 		if top = false; entered == 0 || !wanted(entered) {
 			continue
 		}
-		if pin == NotPinned && t.firstLockAbove(a.FP) < len(t.Locks()) && !t.unmountsInMonitors(entered) {
+		if pin == NotPinned && t.firstLockAbove(a.FP) < len(t.Locks()) && !m.Release.UnmountsInMonitors {
 			pin = PinnedByMonitor
 		}
 		return entered, pin

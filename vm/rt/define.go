@@ -40,7 +40,7 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, 0x800000000+m.hiddenCount<<10)
 	}
 	c.Module = m.ModuleOfName(d.Loader, c.Name)
-	c.History.Source = d.Source
+	c.History.Source, c.isHelper = d.Source, d.Loader == m.Boot && d.Source == helperSource
 	return c, nil
 }
 
@@ -128,7 +128,7 @@ func (m *Machine) Complete(c *Class) error {
 	if !c.Hidden {
 		c.Loader.Classes[c.Name] = c
 	}
-	if m.Options.LogClassLoad && c.Name != helperName {
+	if m.Options.LogClassLoad && !c.isHelper {
 		m.logf("class,load", "%v source: %s", c, c.History.Source)
 	}
 	return nil

@@ -5,15 +5,23 @@ import (
 	"strings"
 )
 
-// The helper is the one Java class that jdbg brings along. It holds the
+// The helper is a Java class that jdbg brings along. It holds the
 // sequences that must call Java midway, over natives that do the work. Its
-// frames are hidden from stack traces, caller checks and stepping.
+// frames are hidden from stack traces, caller checks and stepping. So are
+// those of its one companion, which holds arithmetic and is loaded on demand.
 
 //go:generate sh helper/build.sh
 //go:embed helper/VMHelper.class
 var helperClassFile []byte
 
-const helperName = "java/lang/VMHelper"
+//go:embed helper/VMMath.class
+var mathClassFile []byte
+
+const (
+	helperName   = "java/lang/VMHelper"
+	mathName     = "java/lang/VMMath"
+	helperSource = "jdbg"
+)
 
 type helper struct {
 	class   *Class
@@ -21,7 +29,7 @@ type helper struct {
 }
 
 func (m *Machine) loadHelper() error {
-	c, err := m.parse(Definition{Loader: m.Boot, Name: helperName, Data: helperClassFile, Source: "jdbg"})
+	c, err := m.parse(Definition{Loader: m.Boot, Name: helperName, Data: helperClassFile, Source: helperSource})
 	if err != nil {
 		return err
 	}
@@ -45,8 +53,22 @@ func (m *Machine) Helper(name string) *Method {
 	return method
 }
 
-// IsHelper reports whether c is the helper class.
-func (m *Machine) IsHelper(c *Class) bool { return c == m.helper.class }
+// IsHelper reports whether c is the helper class or its companion.
+func (m *Machine) IsHelper(c *Class) bool { return c.isHelper }
+
+// moreExact returns the method that Math calls in place of one of StrictMath.
+func (m *Machine) moreExact(strict *Method) *Method {
+	switch strict.Name {
+	case "tanh", "cbrt":
+		if !m.Release.RoundsTanhAndCbrt {
+			break
+		}
+		fallthrough
+	case "sin", "cos", "tan", "exp", "log", "log10", "pow":
+		return m.BootClass(mathName).DeclaredMethod(strict.Name, strict.Descriptor)
+	}
+	return strict
+}
 
 // aliased returns the method that a method of the helper stands for, if it is an alias.
 //

@@ -208,6 +208,8 @@ func (q *quickener) call(op bytecode.Op) error {
 	case static:
 		if method.Class == q.Machine.helper.class {
 			method = q.Machine.aliased(method)
+		} else if method.Class.Name == "java/lang/StrictMath" && q.pool.Class.Name == "java/lang/Math" {
+			method = q.Machine.moreExact(method)
 		}
 		if err := q.require(method.Class); err != nil {
 			return err

@@ -39,18 +39,13 @@ type standby struct {
 	place *list.Element
 }
 
-func (t *Thread) unmountsInMonitors(continuation heap.Ref) bool {
-	virtual := t.Virtual()
-	return t.Machine.Release.UnmountsInMonitors && virtual != 0 && t.Machine.ContinuationOf(virtual) == continuation
-}
-
 // canUnmount reports whether the thread may freeze a virtual thread, rather than block.
 func (t *Thread) canUnmount() bool {
 	if !t.Machine.Release.UnmountsInMonitors || t.Virtual() == 0 {
 		return false
 	}
 	continuation, pin := t.PinOf(innermost)
-	return pin == NotPinned && t.unmountsInMonitors(continuation) && t.Machine.Object(t.Virtual()).Int("state") == virtualRunning
+	return pin == NotPinned && continuation == t.Machine.ContinuationOf(t.Virtual()) && t.Machine.Object(t.Virtual()).Int("state") == virtualRunning
 }
 
 // unmount is the error that freezes the virtual thread, queued and in a state that tells the library why.

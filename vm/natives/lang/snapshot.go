@@ -145,7 +145,7 @@ func createSnapshot(c *rt.Call) error {
 		locks = append(locks, lock.Self)
 	}
 	snapshot.SetRef("locks", c.NewArrayOf(c.BootClass(snapshotLockClass), locks))
-	return c.ReturnRef(snapshot.Self)
+	return c.BecomeHelper("withTraceFormatted", rt.Ref(snapshot.Self), snapshot.Get("stackTrace"))
 }
 
 // closeScope waits until no other thread is midway through an access to the memory that a session guards.

@@ -1,4 +1,5 @@
-// Package strictmath holds the natives of StrictMath, which is plain Java after JDK 17.
+// Package strictmath holds the natives of StrictMath, which is plain Java after JDK 17,
+// and the tables behind the more exact functions of Math.
 //
 // StrictMath's specification names the algorithms of fdlibm 5.3, so every
 // result is fixed to the last bit. The coefficients, the thresholds and the
@@ -23,6 +24,7 @@ func Bind(table *bind.Table) {
 		methods[name] = func(c *rt.Call) error { return c.Return(rt.Double(f(c.Arg(0).Double(), c.Arg(1).Double()))) }
 	}
 	table.Natives("java/lang/StrictMath", methods)
+	bindTables(table)
 }
 
 // Square roots and remainders are exact operations, so Go's agree.

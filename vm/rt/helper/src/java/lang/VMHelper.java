@@ -549,6 +549,11 @@ final class VMHelper {
         return instance;
     }
 
+    static Object withTraceFormatted(Object holder, StackTraceElement[] trace) {
+        java_lang_StackTraceElement$of(trace);
+        return holder;
+    }
+
     static Object newFinalizable(Class<?> type) {
         return finalizable(allocatePlain(type));
     }
@@ -561,5 +566,6 @@ final class VMHelper {
     private static native Object allocate(Class<?> type);
     private static native Object allocatePlain(Class<?> type);
     private static native Object call(int method, Object receiver, Object[] args) throws Throwable;
+    private static native StackTraceElement[] java_lang_StackTraceElement$of(StackTraceElement[] trace);
     private static native void java_lang_ref_Finalizer$register(Object instance);
 }
