@@ -44,7 +44,7 @@ var launchSources = map[string]string{
 }
 
 var moduleSources = map[string]string{
-	"module-info.java": `module shop { requires java.logging; uses Runnable; provides Runnable with shop.Till; }`,
+	"module-info.java": `module shop { uses Runnable; provides Runnable with shop.Till; }`,
 	"shop/Till.java": `package shop;
 	public class Till implements Runnable {
 		public void run() { new Throwable(Till.class.getModule().toString()).printStackTrace(); }

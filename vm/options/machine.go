@@ -44,7 +44,7 @@ var singleProperties = map[string]string{
 // withoutEffect lists the options that tune or check what only HotSpot has.
 var withoutEffect = []string{
 	"-Xdebug", "-Xnoagent", "-Xbatch", "-Xfuture", "-Xrs", "-Xnoclassgc", "-Xcheck:jni", "-verbose:jni",
-	"-verbose:module", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "--finalization=enabled",
+	"-verbose:module", "-Xshare:auto", "-Xshare:on", "-Xshare:off",
 }
 
 func (m *machine) parse(passed []string) *Error {
@@ -128,6 +128,8 @@ func (m *machine) option(option string) *Error {
 		m.Execution = CompileAll
 	case "-Xmixed":
 		m.Execution = Mixed
+	case "--finalization=enabled", "--finalization=disabled":
+		m.NoFinalizers = option == "--finalization=disabled"
 	case "--enable-preview":
 		m.Preview = true
 	case "-esa", "-enablesystemassertions":

@@ -45,6 +45,7 @@ type Options struct {
 	Assertions       []Assertion // in the order given
 	SystemAssertions bool
 	Preview          bool
+	NoFinalizers     bool // --finalization=disabled
 	NoVerify         bool
 	TerseNPE         bool // -XX:-ShowCodeDetailsInExceptionMessages
 

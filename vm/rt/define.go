@@ -121,7 +121,7 @@ func (m *Machine) Complete(c *Class) error {
 	c.Finalizable = c.Super != nil && c.Super.Finalizable
 	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil && finalize.IsVirtual() && !c.IsInterface() {
 		code := finalize.Member.Code()
-		c.Finalizable = code == nil || len(code.Bytes) > 1
+		c.Finalizable = (code == nil || len(code.Bytes) > 1) && !m.Options.NoFinalizers
 	}
 	c.State = Loaded
 	m.Metaspace.add(c)

@@ -99,7 +99,7 @@ func bindReferences(table *bind.Table) {
 		},
 	}
 	table.Natives("java/lang/ref/Finalizer", bind.Methods{
-		"isFinalizationEnabled": bind.Constant(rt.Bool(true)),
+		"isFinalizationEnabled": func(c *rt.Call) error { return c.ReturnBool(!c.Options.NoFinalizers) },
 		"reportComplete":        bind.Nothing, // to HotSpot's flight recorder
 	})
 	table.Natives("java/lang/ref/Reference", references)
