@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"vm/timeline"},
 	{"vm/natives", "vm/jit", "vm/interp"},
 	{"vm/rt"},
-	{"vm/options", "vm/verify", "vm/classpath", "vm/heap"},
+	{"vm/options", "vm/verify", "vm/npe", "vm/classpath", "vm/heap"},
 	{"vm/bytecode", "vm/classfile", "vm/world"},
 	{"vm/release", "vm/sys"},
 }
