@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"jdbg/internal/listen"
 	"jdbg/vm/options"
 )
 
@@ -35,7 +36,7 @@ func (c *attachConfig) address() (string, error) {
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return "", errors.New(`"port" needs the number, from 1 to 65535, that jdbg run --dap listens on`)
 	}
-	return net.JoinHostPort(cmp.Or(c.HostName, loopback), port), nil
+	return net.JoinHostPort(cmp.Or(c.HostName, listen.Loopback), port), nil
 }
 
 type launchConfig struct {

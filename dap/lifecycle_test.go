@@ -16,6 +16,7 @@ import (
 
 	"jdbg/internal/daptest"
 	"jdbg/internal/javatest"
+	"jdbg/internal/listen"
 )
 
 func TestLaunchFieldsReachTheProgramAndItsOutputStaysText(t *testing.T) {
@@ -171,7 +172,7 @@ func announcedPort(t *testing.T, output *bufio.Reader) string {
 }
 
 func dial(t *testing.T, port string) *editor {
-	conn, err := net.Dial("tcp", net.JoinHostPort(loopback, port))
+	conn, err := net.Dial("tcp", net.JoinHostPort(listen.Loopback, port))
 	must(t, err)
 	return connect(t, conn, conn)
 }
@@ -246,7 +247,7 @@ func TestProgramCanWaitForItsEditor(t *testing.T) {
 	t.Parallel()
 	program, output := background(t, javatest.Jdbg(t, "run", "--dap", ":0", "--dap-wait", "-cp", shopClasses(t), "shop.Till"))
 	e := startAdapter(t).initialize()
-	e.call("attach", args{"hostName": loopback, "port": json.Number(announcedPort(t, output))}, nil)
+	e.call("attach", args{"hostName": listen.Loopback, "port": json.Number(announcedPort(t, output))}, nil)
 	e.breakAt("Till", args{"line": e.line("Till", "first")})
 	e.call("configurationDone", nil, nil)
 	e.expectStop("breakpoint", "Till", "first")

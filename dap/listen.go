@@ -1,34 +1,14 @@
 package dap
 
 import (
-	"cmp"
 	"errors"
 	"net"
-	"strings"
 	"sync"
 	"time"
 
 	"jdbg/debugger"
 	"jdbg/debugger/launch"
 )
-
-const loopback = "127.0.0.1"
-
-// Listen listens at [HOST:]PORT. Without a host that is on loopback, and with * on every interface.
-func Listen(address string) (*net.TCPListener, error) {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		return nil, err
-	}
-	resolved, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(strings.TrimPrefix(cmp.Or(host, loopback), "*"), port))
-	if err != nil {
-		return nil, err
-	}
-	return net.ListenTCP("tcp", resolved)
-}
 
 // Running is a program that editors can attach to, one after another.
 type Running struct {

@@ -11,6 +11,7 @@ import (
 
 	"jdbg/dap"
 	"jdbg/debugger/launch"
+	"jdbg/internal/listen"
 	"jdbg/vm"
 	"jdbg/vm/world"
 )
@@ -53,7 +54,7 @@ func dapCommand(args []string, env environment) int {
 }
 
 func listenForEditors(address string, announce io.Writer) (*net.TCPListener, error) {
-	listener, err := dap.Listen(address)
+	listener, err := listen.TCP(address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen for editors at %s: %w", address, err)
 	}

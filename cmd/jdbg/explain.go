@@ -1,10 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/signal"
 	"syscall"
 	"time"
 
@@ -13,6 +13,7 @@ import (
 	"jdbg/inspect/explain"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
+	"jdbg/web"
 )
 
 const explainUsage = "[--json] [--html FILE] [--all] JAVA_ARGS"
@@ -24,7 +25,7 @@ func explainCommand(args []string, env environment) int {
 		return fail(err, env)
 	}
 	r := reporter{Report: config.Options.Report, env: env, shown: map[*explain.Explanation]bool{}}
-	if r.JSON {
+	if config.World.OwnsProcess = true; r.JSON {
 		config.World.Streams.Out = env.stderr
 	}
 	program, err := launch.New(config)
@@ -32,39 +33,53 @@ func explainCommand(args []string, env environment) int {
 		return fail(err, env)
 	}
 	defer program.Close()
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
+	var server *web.Server
+	if config.Options.Web != "" {
+		if server, err = servePage(program, env); err != nil {
+			return fail(err, env)
+		}
+		defer server.Close()
+	}
+	signals := interruptions()
 	session, err := program.Start()
 	if err != nil {
 		return fail(err, env)
 	}
-	defer session.Close()
+	if server != nil {
+		server.Show(session, nil)
+	}
 	session.Post(r.begin)
-	status, err := awaitEnd(session, signals)
+	var status int
+	select {
+	case <-session.Ended():
+		status, err = session.Wait()
+	case first := <-signals:
+		server = nil
+		status, err = endBySignal(session, first, signals)
+	}
 	if err == nil {
 		err = session.Inspect(r.end)
 	}
 	if err != nil {
 		return fail(err, env)
 	}
+	if server != nil && len(signals) == 0 {
+		fmt.Fprintln(env.stderr, pageStays)
+		<-signals
+	}
 	return status
 }
 
-// awaitEnd waits for the program to end. A signal is the program's too, so it
-// gets a moment for its shutdown hooks, unless a second signal follows.
-func awaitEnd(session *debugger.Session, signals <-chan os.Signal) (status int, err error) {
+// endBySignal ends the program. The signal was the program's too, so it gets a
+// moment for its shutdown hooks, unless a second signal follows.
+func endBySignal(session *debugger.Session, first os.Signal, signals <-chan os.Signal) (status int, err error) {
 	const grace, bySignal = 3 * time.Second, 128
 	select {
 	case <-session.Ended():
-	case first := <-signals:
-		select {
-		case <-session.Ended():
-		case <-signals:
-		case <-time.After(grace):
-		}
-		session.Kill(bySignal + int(first.(syscall.Signal)))
+	case <-signals:
+	case <-time.After(grace):
 	}
+	session.Kill(bySignal + int(first.(syscall.Signal)))
 	return session.Wait()
 }
 
@@ -93,6 +108,17 @@ func (r reporter) begin(d *debugger.Target) {
 
 func (r reporter) end(d *debugger.Target) error {
 	report := d.Explainer().Report(r.All)
+	if err := r.print(*report); err != nil || r.HTML == "" {
+		return err
+	}
+	var page bytes.Buffer
+	if err := web.WriteReport(&page, report); err != nil {
+		return err
+	}
+	return os.WriteFile(r.HTML, page.Bytes(), 0o666)
+}
+
+func (r reporter) print(report explain.Report) error {
 	if r.JSON {
 		encoder := json.NewEncoder(r.env.stdout)
 		encoder.SetIndent("", "  ")

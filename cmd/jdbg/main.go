@@ -139,6 +139,7 @@ What to run:
 Options:
   --jdk HOME              the JDK whose class library to use (default: JAVA_HOME, then the java on PATH)
   --dap [HOST:]PORT       let an editor attach, at any time; with --dap-wait, wait for one before starting
+  --web[=[HOST:]PORT]     serve a live page of the machine: stepper, class failures, loaders
   -cp PATH                the class path; DIR/* stands for the jars in DIR
   -p PATH                 the module path; --add-modules, --add-opens and the like work as in java
   -DNAME=VALUE            set a system property

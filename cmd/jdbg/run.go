@@ -18,6 +18,9 @@ func runCommand(args []string, env environment) int {
 		return fail(err, env)
 	}
 	config.World.OwnsProcess = true
+	if config.Options.Web != "" {
+		return runWithPage(config, env)
+	}
 	if config.Options.DAP != "" || config.Options.AwaitEditor {
 		return runForEditors(config, env)
 	}

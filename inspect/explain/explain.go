@@ -151,8 +151,11 @@ type Explainer struct {
 	deadlocks []*deadlock // those that were seen to form
 }
 
-// New returns an explainer, which must be closed.
-func New(m *rt.Machine) *Explainer { return &Explainer{machine: m, files: newFiles(m)} }
+// New returns an explainer, which must be closed. The machine unloads no class from then on, and must have unloaded none.
+func New(m *rt.Machine) *Explainer {
+	m.KeepsClasses = true
+	return &Explainer{machine: m, files: newFiles(m)}
+}
 
 // Close closes the jars that were looked into.
 func (e *Explainer) Close() { e.files.close() }

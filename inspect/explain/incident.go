@@ -387,7 +387,8 @@ func (b builder) fate(f *rt.Failure, i, node int, carrier rt.Throwable) {
 		b.link(node, Link{Role: Symptom, Title: "Uncaught " + inspect.ShortName(carrier.Class.String()), Reason: "it ends thread " + passage.Thread.Name()})
 		return
 	case rt.Caught:
-		link = b.at(passage.At, Caught, "Caught by "+passage.At.Code.Method.String())
+		method := inspect.ShortName(classAt(passage.At).String()) + "." + passage.At.Code.Method.Name
+		link = b.at(passage.At, Caught, "Caught by "+method)
 		switch later := func(kind rt.PassageKind) bool {
 			return slices.ContainsFunc(rest, func(p rt.Passage) bool { return p.Kind == kind })
 		}; {
@@ -403,7 +404,7 @@ func (b builder) fate(f *rt.Failure, i, node int, carrier rt.Throwable) {
 		case isFuture(passage.At):
 			link.Reason = "it is kept in a Future whose result nobody has asked for"
 		default:
-			link.Title, link.Reason = "Caught and dropped by "+passage.At.Code.Method.String(), "the "+inspect.ShortName(carrier.Class.String())+" goes no further"
+			link.Title, link.Reason = "Caught and dropped by "+method, "the "+inspect.ShortName(carrier.Class.String())+" goes no further"
 		}
 	default:
 		return

@@ -188,7 +188,7 @@ func (t *Thread) Initializing() *Class {
 func (t *Thread) noteInitializing(c *Class) {
 	c.History.heapUsed, c.History.Within = t.Machine.Heap.Used(), t.Initializing()
 	t.initializing = append(t.initializing, c)
-	if !c.Loader.isTrusted() && slices.ContainsFunc(c.initializedFirst(), func(super *Class) bool { return super.initializer == t }) {
+	if !c.Loader.isTrusted() && len(t.Machine.Journal.Reentries) < maxRecords && slices.ContainsFunc(c.initializedFirst(), func(super *Class) bool { return super.initializer == t }) {
 		t.Machine.Journal.Reentries = append(t.Machine.Journal.Reentries, c)
 	}
 }
