@@ -45,3 +45,10 @@ func InContainer() bool {
 	var mount unix.Statfs_t
 	return unix.Statfs(cgroupRoot, &mount) == nil && mount.Flags&unix.ST_RDONLY != 0 || UsableMemory() < PhysicalMemory()
 }
+
+// TotalSwap is the host's swap space in bytes.
+func TotalSwap() int64 {
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // fails only on a bad pointer
+	return int64(info.Totalswap) * int64(info.Unit)
+}

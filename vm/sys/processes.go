@@ -1,6 +1,7 @@
 package sys
 
 import (
+	"errors"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -15,7 +16,7 @@ func AwaitExit(pid int, reap bool) (int, error) {
 	}
 	var info unix.Siginfo
 	err := error(unix.EINTR)
-	for err == unix.EINTR {
+	for errors.Is(err, unix.EINTR) {
 		err = unix.Waitid(unix.P_PID, pid, &info, options, nil)
 	}
 	child := (*struct{ _, _, _, _, _, _, status int32 })(unsafe.Pointer(&info)) // the union, as SIGCHLD fills it

@@ -1,9 +1,11 @@
 package files
 
 import (
+	"errors"
 	"io"
 	"math"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -122,7 +124,7 @@ func (f *files) lock(c *rt.Call, pause time.Duration) error {
 	switch err := f.setLock(c, host.FD(c, 0), kind, c.Long(2), c.Long(3)); {
 	case err == nil:
 		return c.ReturnInt(locked)
-	case err != unix.EAGAIN && err != unix.EACCES:
+	case !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EACCES):
 		return host.IOError(err)
 	case !c.Bool(1):
 		return c.ReturnInt(noLock)
@@ -167,7 +169,7 @@ func (f *files) transferTo(c *rt.Call, first int) error {
 			})
 		})
 	}, func(c *rt.Call, err error) error {
-		if err == unix.EINVAL {
+		if errors.Is(err, unix.EINVAL) {
 			return c.ReturnLong(host.StatusUnsupportedCase)
 		}
 		return host.IOError(err)
@@ -186,5 +188,5 @@ func (f *files) transferFrom(c *rt.Call) error {
 }
 
 func cannotCopyInKernel(err error) bool {
-	return err == unix.EBADF || err == unix.EINVAL || err == unix.EXDEV || err == unix.ENOSYS || err == unix.EOPNOTSUPP || err == unix.EPERM
+	return slices.Contains([]unix.Errno{unix.EBADF, unix.EINVAL, unix.EXDEV, unix.ENOSYS, unix.EOPNOTSUPP, unix.EPERM}, host.Errno(err))
 }

@@ -65,8 +65,8 @@ func (f *files) directoryMethods() bind.Methods {
 				}
 				return f.directories[fd].take()
 			})
-			switch err {
-			case nil:
+			switch host.Errno(err) {
+			case 0:
 				return host.ReturnBytes(c, name)
 			case errEnd:
 				return c.ReturnRef(0)

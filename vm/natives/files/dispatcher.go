@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"maps"
 	"os"
 
@@ -172,7 +173,7 @@ func (f *files) openAt(c *rt.Call, directory, first int) error {
 
 func (f *files) readRaw(c *rt.Call) error {
 	n, err := f.Read(c, int(c.Int(0)), host.Memory(c, 1))
-	if err == host.MustWait {
+	if errors.Is(err, host.MustWait) {
 		return f.Retry(c, int(c.Int(0)), unix.POLLIN, f.readRaw)
 	}
 	return returnNumber(c, n, err)
@@ -180,7 +181,7 @@ func (f *files) readRaw(c *rt.Call) error {
 
 func (f *files) writeRaw(c *rt.Call) error {
 	n, err := f.Write(c, int(c.Int(0)), host.Memory(c, 1))
-	if err == host.MustWait {
+	if errors.Is(err, host.MustWait) {
 		return f.Retry(c, int(c.Int(0)), unix.POLLOUT, f.writeRaw)
 	}
 	return returnNumber(c, n, err)
@@ -252,7 +253,7 @@ func (f *files) copyFile(c *rt.Call, cancel int) error {
 	target, source := int(c.Int(0)), int(c.Int(1))
 	n, err := world.Ask(c.World, "copy", func() (int, error) {
 		n, err := unix.Sendfile(target, source, nil, piece)
-		if err != unix.EINVAL && err != unix.ENOSYS {
+		if !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOSYS) {
 			return n, err
 		}
 		buffer := make([]byte, piece) // some files, as under /proc, can only be read

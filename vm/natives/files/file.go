@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -164,7 +165,7 @@ func createExclusively(c *rt.Call) error {
 		}
 		return unix.Close(fd)
 	})
-	if err != nil && err != unix.EEXIST {
+	if err != nil && !errors.Is(err, unix.EEXIST) {
 		return host.IOError(err)
 	}
 	return c.ReturnBool(err == nil)
@@ -199,7 +200,7 @@ func canonicalize(c *rt.Call) error {
 			if err == nil {
 				return filepath.Join(resolved, path[end:]), nil
 			}
-			if end < len(path) && err != unix.ENOENT && err != unix.ENOTDIR && err != unix.EACCES {
+			if end < len(path) && !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENOTDIR) && !errors.Is(err, unix.EACCES) {
 				return "", err
 			}
 		}

@@ -6,6 +6,8 @@
 package files
 
 import (
+	"errors"
+
 	"golang.org/x/sys/unix"
 
 	"jdbg/vm/natives/bind"
@@ -45,7 +47,7 @@ type opening struct {
 
 func (o opening) perform() (int, error) {
 	for {
-		if fd, err := unix.Openat(o.directory, o.path, o.flags|unix.O_CLOEXEC, o.mode); err != unix.EINTR {
+		if fd, err := unix.Openat(o.directory, o.path, o.flags|unix.O_CLOEXEC, o.mode); !errors.Is(err, unix.EINTR) {
 			return fd, err
 		}
 	}
@@ -68,7 +70,7 @@ func (f *files) open(c *rt.Call, o opening, then func(c *rt.Call, fd int, err er
 		}
 		return fd, err
 	})
-	if err != host.MustWait {
+	if !errors.Is(err, host.MustWait) {
 		return then(c, fd, err)
 	}
 	return rt.Await(c, o.perform, func(c *rt.Call, fd int, err error) error {

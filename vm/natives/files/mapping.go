@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -46,10 +47,10 @@ func pages(c *rt.Call, i int) []byte { return c.Heap.Bytes(heap.Addr(c.Long(i)),
 func (f *files) mapFile(c *rt.Call, fd int) error {
 	const readOnly, private = 0, 2
 	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
-	switch mode := c.Int(1); {
-	case mode == private:
+	switch c.Int(1) {
+	case private:
 		flags = unix.MAP_PRIVATE
-	case mode == readOnly:
+	case readOnly:
 		protection = unix.PROT_READ
 	}
 	synchronous := c.Bool(4)
@@ -76,9 +77,9 @@ func (f *files) mapFile(c *rt.Call, fd int) error {
 	}
 	release(c, at)
 	switch {
-	case err == unix.ENOMEM:
+	case errors.Is(err, unix.ENOMEM):
 		return rt.Throw("java/lang/OutOfMemoryError", "Map failed")
-	case err == unix.ENOTSUP && synchronous:
+	case errors.Is(err, unix.ENOTSUP) && synchronous:
 		return rt.Throw(host.IOException, "map with mode MAP_SYNC unsupported")
 	}
 	return host.IOError(err)

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io"
 	"math"
 	"strings"
@@ -142,7 +143,7 @@ func (f *files) awaitInput(c *rt.Call, fd int, read rt.Native) error {
 func (f *files) readByte(c *rt.Call, fd int) error {
 	var one [1]byte
 	switch n, err := f.Read(c, fd, one[:]); {
-	case err == host.MustWait:
+	case errors.Is(err, host.MustWait):
 		return f.awaitInput(c, fd, whileOpen(f.readByte))
 	case err != nil:
 		return host.IOError(err)
@@ -159,7 +160,7 @@ func (f *files) readBytes(c *rt.Call) error {
 	}
 	return whileOpen(func(c *rt.Call, fd int) error {
 		switch n, err := f.Read(c, fd, buffer); {
-		case err == host.MustWait:
+		case errors.Is(err, host.MustWait):
 			return f.awaitInput(c, fd, f.readBytes)
 		case err != nil:
 			return host.IOError(err)
@@ -188,7 +189,7 @@ func (f *files) writeAll(c *rt.Call, done int, source func(*rt.Call) ([]byte, er
 	return whileOpen(func(c *rt.Call, fd int) error {
 		for done < len(data) {
 			n, err := f.Write(c, fd, data[done:])
-			if err == host.MustWait {
+			if errors.Is(err, host.MustWait) {
 				written := done
 				return f.Retry(c, fd, unix.POLLOUT, func(c *rt.Call) error { return f.writeAll(c, written, source) })
 			}

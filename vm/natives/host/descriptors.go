@@ -12,6 +12,7 @@
 package host
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"

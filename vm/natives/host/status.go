@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"errors"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -46,14 +47,14 @@ func (d *Descriptors) Native(t Transfer) rt.Native {
 		fd := FD(c, 0)
 		n, err := t.Attempt(c, fd)
 		switch {
-		case err == MustWait:
+		case errors.Is(err, MustWait):
 			return d.Wait(c, Forever, func(c *rt.Call, why Wake) error {
 				if why == Signalled {
 					return ReturnCount(c, StatusInterrupted)
 				}
 				return native(c)
 			}, Interest{fd, t.Events})
-		case err == unix.EAGAIN:
+		case errors.Is(err, unix.EAGAIN):
 			n = StatusUnavailable
 		case err != nil:
 			return t.Throw(err)
@@ -74,7 +75,7 @@ func (d *Descriptors) Send(c *rt.Call, fd, done int, attempt func(c *rt.Call, do
 		done += n
 	}
 	switch {
-	case err == MustWait:
+	case errors.Is(err, MustWait):
 		return d.Wait(c, Forever, func(c *rt.Call, why Wake) error {
 			if why == Signalled {
 				return ReturnCount(c, int64(cmp.Or(done, StatusInterrupted)))
@@ -83,7 +84,7 @@ func (d *Descriptors) Send(c *rt.Call, fd, done int, attempt func(c *rt.Call, do
 		}, Interest{fd, unix.POLLOUT})
 	case done > 0 || err == nil:
 		return ReturnCount(c, int64(done))
-	case err == unix.EAGAIN:
+	case errors.Is(err, unix.EAGAIN):
 		return ReturnCount(c, StatusUnavailable)
 	}
 	return fail(c, err)

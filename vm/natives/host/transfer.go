@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"errors"
 
 	"golang.org/x/sys/unix"
 
@@ -20,7 +21,7 @@ const atomicWrite = 4096
 func Poll(fd int, events int16) int16 {
 	polled := [1]unix.PollFd{{Fd: int32(fd), Events: events}}
 	for {
-		if _, err := unix.Poll(polled[:], 0); err != unix.EINTR {
+		if _, err := unix.Poll(polled[:], 0); !errors.Is(err, unix.EINTR) {
 			return polled[0].Revents
 		}
 	}
@@ -32,11 +33,11 @@ func (d *Descriptors) Attempt(c *rt.Call, fd int, events int16, call func(fd int
 	entry := d.entry(c.World, fd)
 	n, err := 0, error(unix.EAGAIN)
 	if entry.kind != Shared || Poll(entry.host, events) != 0 {
-		for n, err = call(entry.host); err == unix.EINTR; {
+		for n, err = call(entry.host); errors.Is(err, unix.EINTR); {
 			n, err = call(entry.host)
 		}
 	}
-	if err == unix.EAGAIN && !entry.nonBlocking {
+	if errors.Is(err, unix.EAGAIN) && !entry.nonBlocking {
 		err = MustWait
 	}
 	return max(n, 0), err

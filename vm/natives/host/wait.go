@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"sync"
@@ -116,7 +117,7 @@ func (p *poller) dispatch() {
 				_ = p.arm(fd)
 			}
 		}
-		if n < len(events) && err != unix.EINTR {
+		if n < len(events) && !errors.Is(err, unix.EINTR) {
 			return
 		}
 	}
@@ -138,7 +139,7 @@ func (p *poller) arm(fd int) error {
 		event.Events |= w.events(fd)
 	}
 	err := unix.EpollCtl(p.epoll, unix.EPOLL_CTL_MOD, fd, &event)
-	if err == unix.ENOENT {
+	if errors.Is(err, unix.ENOENT) {
 		err = unix.EpollCtl(p.epoll, unix.EPOLL_CTL_ADD, fd, &event)
 	}
 	return err

@@ -29,7 +29,7 @@ func bindSystem(table *bind.Table) {
 		"initialize0":            bind.Nothing,
 		"getTotalMemorySize0":    figure(func(*rt.Call) int64 { return sys.PhysicalMemory() }),
 		"getFreeMemorySize0":     memory(func(i *unix.Sysinfo_t) uint64 { return i.Freeram }),
-		"getTotalSwapSpaceSize0": memory(func(i *unix.Sysinfo_t) uint64 { return i.Totalswap }),
+		"getTotalSwapSpaceSize0": figure(func(*rt.Call) int64 { return sys.TotalSwap() }),
 		"getFreeSwapSpaceSize0":  memory(func(i *unix.Sysinfo_t) uint64 { return i.Freeswap }),
 		"getCommittedVirtualMemorySize0": figure(func(*rt.Call) int64 {
 			pages, _, _ := strings.Cut(readProc("self/statm"), " ")

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -55,7 +56,7 @@ func isPrivate(path string) bool {
 func (n *network) readAttached(c *rt.Call) error {
 	buffer, _ := c.ByteRange(1) // the library has checked it
 	count, err := n.Read(c, int(c.Int(0)), buffer)
-	if err == host.MustWait {
+	if errors.Is(err, host.MustWait) {
 		return n.Retry(c, int(c.Int(0)), unix.POLLIN, n.readAttached)
 	}
 	if count == 0 {

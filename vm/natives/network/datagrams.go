@@ -2,6 +2,7 @@ package network
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -17,7 +18,7 @@ const portUnreachable = "java/net/PortUnreachableException"
 // refusedOr words the failures of a datagram socket.
 func refusedOr(throw func(error) error) func(error) error {
 	return func(err error) error {
-		if err == unix.ECONNREFUSED {
+		if errors.Is(err, unix.ECONNREFUSED) {
 			return rt.Throw(portUnreachable, "")
 		}
 		return throw(err)
@@ -31,7 +32,7 @@ func (n *network) bindDatagrams(t *bind.Table) {
 		"receive0": n.Native(host.Transfer{Events: unix.POLLIN, NoEnd: true, Throw: refusedOr(socketError), Attempt: func(c *rt.Call, fd int) (int, error) {
 			for {
 				count, sender, err := n.receive(c, fd, host.Memory(c, 1), 0)
-				if connected := c.Bool(4); err == unix.ECONNREFUSED && !connected {
+				if connected := c.Bool(4); errors.Is(err, unix.ECONNREFUSED) && !connected {
 					continue
 				}
 				if err == nil && !sender.IP.IsValid() { // the channel was closed, and the library is about to see that
@@ -100,7 +101,7 @@ func (n *network) membership(c *rt.Call, level, add, remove int, request []byte)
 		name = add
 	}
 	switch err := n.setStructure(c, host.FD(c, 1), level, name, request); {
-	case name == add && (err == unix.ENOPROTOOPT || err == unix.EOPNOTSUPP):
+	case name == add && (errors.Is(err, unix.ENOPROTOOPT) || errors.Is(err, unix.EOPNOTSUPP)):
 		return c.ReturnInt(host.StatusUnavailable)
 	case err != nil:
 		return rt.Throw(socketException, "%s", host.Strerror(err))

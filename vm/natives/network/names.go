@@ -94,7 +94,7 @@ func lookup(policyOf func(*rt.Call) int32) rt.Native {
 		}
 		name, policy := c.Text(1), policyOf(c)
 		return rt.Await(c, func() ([]endpoint, error) { return resolve(name, policy) }, func(c *rt.Call, found []endpoint, err error) error {
-			if err == unix.EAGAIN {
+			if errors.Is(err, unix.EAGAIN) {
 				return rt.Throw(unknownHost, "%s: Temporary failure in name resolution", name)
 			} else if err != nil {
 				return rt.Throw(unknownHost, "%s: Name or service not known", name)

@@ -84,8 +84,8 @@ func pathDiscovery(ipv6 bool) option {
 }
 
 func extendedError(verb, label string, err error) error {
-	switch err {
-	case nil:
+	switch host.Errno(err) {
+	case 0:
 		return nil
 	case unix.ENOPROTOOPT:
 		return rt.Throw("java/lang/UnsupportedOperationException", "unsupported socket option")

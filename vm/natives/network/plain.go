@@ -1,6 +1,7 @@
 package network
 
 import (
+	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -50,7 +51,7 @@ func (n *network) whenReady(c *rt.Call, interest host.Interest, timeoutMillis in
 
 // failedTo words an error with what was being done.
 func failedTo(activity string, err error) error {
-	thrown, _ := socketError(err).(*rt.Exception)
+	thrown, _ := errors.AsType[*rt.Exception](socketError(err))
 	if thrown == nil {
 		return nil
 	}
@@ -174,7 +175,7 @@ func (n *network) bindPlainSockets(t *bind.Table) {
 
 func (n *network) connectPlain(c *rt.Call, fd int, remote endpoint) error {
 	finish := func(c *rt.Call, err error) error {
-		if thrown, failed := socketError(err).(*rt.Exception); failed {
+		if thrown, failed := errors.AsType[*rt.Exception](socketError(err)); failed {
 			thrown.Message += " (" + thrown.Message + ")"
 			return thrown
 		}
@@ -182,7 +183,7 @@ func (n *network) connectPlain(c *rt.Call, fd int, remote endpoint) error {
 		c.Fields(0).SetInt("port", c.Int(2))
 		return n.notePort(c, fd, "localport")
 	}
-	if err := n.startConnecting(c, fd, remote); err != host.MustWait {
+	if err := n.startConnecting(c, fd, remote); !errors.Is(err, host.MustWait) {
 		return finish(c, err)
 	}
 	return n.whenReady(c, host.Interest{FD: fd, Events: unix.POLLOUT}, c.Int(3), "connect", func(c *rt.Call) error {
@@ -192,7 +193,7 @@ func (n *network) connectPlain(c *rt.Call, fd int, remote endpoint) error {
 
 func (n *network) acceptPlain(c *rt.Call, listener int) error {
 	fd, peer, err := n.accept(c, listener)
-	if err == host.MustWait {
+	if errors.Is(err, host.MustWait) {
 		return n.whenReady(c, host.Interest{FD: listener, Events: unix.POLLIN}, c.Fields(0).Int("timeout"), "Accept", whileOpen(n.acceptPlain))
 	}
 	if err != nil {
@@ -212,7 +213,7 @@ func (n *network) readPlain(c *rt.Call) error {
 		if err != nil {
 			return err
 		}
-		switch count, err := n.Read(c, fd, buffer); err {
+		switch count, err := n.Read(c, fd, buffer); host.Errno(err) {
 		case host.MustWait:
 			return n.whenReady(c, host.Interest{FD: fd, Events: unix.POLLIN}, c.Int(5), "Read", n.readPlain)
 		case unix.ECONNRESET, unix.EPIPE:
@@ -228,7 +229,7 @@ func (n *network) writePlain(c *rt.Call, done int) error {
 		data, err := c.ByteRange(2)
 		for done < len(data) {
 			count, err := n.Write(c, fd, data[done:])
-			if err == host.MustWait {
+			if errors.Is(err, host.MustWait) {
 				return n.Retry(c, fd, unix.POLLOUT, func(c *rt.Call) error { return n.writePlain(c, done) })
 			}
 			if done += count; err != nil {

@@ -2,6 +2,7 @@ package network
 
 import (
 	"encoding/binary"
+	"errors"
 	"net/netip"
 
 	"golang.org/x/sys/unix"
@@ -76,7 +77,7 @@ func (n *network) disconnectPlain(c *rt.Call, fd int) error {
 }
 
 func packetError(err error) error {
-	if err == unix.ECONNREFUSED {
+	if errors.Is(err, unix.ECONNREFUSED) {
 		return rt.Throw(portUnreachable, "ICMP Port Unreachable")
 	}
 	return host.IOError(err)
@@ -97,7 +98,7 @@ func (n *network) sendPacket(c *rt.Call, fd int) error {
 		to = remote.sockaddr()
 	}
 	_, err := n.send(c, fd, packetBytes(c, "length"), 0, to)
-	if err == host.MustWait {
+	if errors.Is(err, host.MustWait) {
 		return n.Retry(c, fd, unix.POLLOUT, whileOpen(n.sendPacket))
 	}
 	return packetError(err)
@@ -110,7 +111,7 @@ func (n *network) packetReceiver(flags int, activity string, deliver func(c *rt.
 	native = makingAddresses(whileOpen(func(c *rt.Call, fd int) error {
 		data := make([]byte, largestPacket)
 		count, sender, err := n.receive(c, fd, data, flags)
-		if err == host.MustWait {
+		if errors.Is(err, host.MustWait) {
 			return n.whenReady(c, host.Interest{FD: fd, Events: unix.POLLIN}, c.Fields(0).Int("timeout"), activity, native)
 		}
 		if err == nil {

@@ -2,6 +2,7 @@ package network
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"time"
 	"unsafe"
@@ -72,7 +73,7 @@ func (n *network) bindSelectors(t *bind.Table) {
 
 // unlessUnready words any failure but that a descriptor was not ready.
 func unlessUnready(err error) error {
-	if err == unix.EAGAIN || err == host.MustWait {
+	if errors.Is(err, unix.EAGAIN) || errors.Is(err, host.MustWait) {
 		return nil
 	}
 	return host.IOError(err)
@@ -164,7 +165,7 @@ func epollNow(c *rt.Call) (int, error) {
 	capacity := int(c.Int(2))
 	size, err := world.Fill(c.World, "epoll wait", c.Heap.Bytes(heap.Addr(c.Long(1)), capacity*epollEventSize), func(buffer []byte) (int, error) {
 		count, err := unix.EpollWait(int(c.Int(0)), unsafe.Slice((*unix.EpollEvent)(unsafe.Pointer(&buffer[0])), capacity), 0)
-		if err == unix.EINTR {
+		if errors.Is(err, unix.EINTR) {
 			return 0, nil
 		}
 		return count * epollEventSize, err

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -18,7 +19,7 @@ const socketException = "java/net/SocketException"
 
 // socketError throws the subclass of SocketException that goes with an error.
 func socketError(err error) error {
-	switch err {
+	switch host.Errno(err) {
 	case unix.EPROTO:
 		return host.Throw("java/net/ProtocolException", err)
 	case unix.ECONNREFUSED, unix.ETIMEDOUT, unix.ENOTCONN:
@@ -32,7 +33,7 @@ func socketError(err error) error {
 }
 
 func readError(err error) error {
-	if err == unix.ECONNRESET {
+	if errors.Is(err, unix.ECONNRESET) {
 		return rt.Throw("sun/net/ConnectionResetException", "Connection reset")
 	}
 	return host.IOError(err)
@@ -72,7 +73,7 @@ func (n *network) bindSockets(t *bind.Table) {
 		},
 		"accept": makingAddresses(n.acceptor(newSocketAddress)),
 		"shutdown": func(c *rt.Call) error {
-			if err := n.shutdown(c, first(c), c.Int(1)); err != unix.ENOTCONN {
+			if err := n.shutdown(c, first(c), c.Int(1)); !errors.Is(err, unix.ENOTCONN) {
 				return socketError(err)
 			}
 			return nil
@@ -246,7 +247,7 @@ func (n *network) pendingError(c *rt.Call, fd int) error {
 func (n *network) startConnecting(c *rt.Call, fd int, remote endpoint) error {
 	return world.Do(c.World, "connect", func() error {
 		_, err := n.Attempt(c, fd, unix.POLLOUT, func(fd int) (int, error) {
-			if err := unix.Connect(fd, remote.sockaddr()); err != unix.EINPROGRESS {
+			if err := unix.Connect(fd, remote.sockaddr()); !errors.Is(err, unix.EINPROGRESS) {
 				return 0, err
 			}
 			return 0, unix.EAGAIN
@@ -258,10 +259,10 @@ func (n *network) startConnecting(c *rt.Call, fd int, remote endpoint) error {
 // connect returns 1, or a status.
 func (n *network) connect(c *rt.Call, fd int, remote endpoint) error {
 	err := n.startConnecting(c, fd, remote)
-	if err == unix.EAGAIN && remote.IP.IsValid() {
+	if errors.Is(err, unix.EAGAIN) && remote.IP.IsValid() {
 		return c.ReturnInt(host.StatusUnavailable)
 	}
-	if err != host.MustWait {
+	if !errors.Is(err, host.MustWait) {
 		return returnInt(c, 1, socketError(err))
 	}
 	if !remote.IP.IsValid() { // the listener's queue is full, and nothing can be polled for that
@@ -299,7 +300,7 @@ func (n *network) accept(c *rt.Call, listener int) (int, endpoint, error) {
 	var peer unix.Sockaddr
 	fd, err := n.Open(c, "accept", host.Private, func() (int, error) {
 		return n.Attempt(c, listener, unix.POLLIN, func(listener int) (fd int, err error) {
-			if fd, peer, err = unix.Accept4(listener, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC); err == unix.ECONNABORTED {
+			if fd, peer, err = unix.Accept4(listener, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC); errors.Is(err, unix.ECONNABORTED) {
 				err = unix.EINTR // so that Attempt tries the next
 			}
 			return fd, err

@@ -2,6 +2,7 @@ package process
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"os"
 	"slices"
@@ -88,7 +89,7 @@ func spawn(argv []string, attributes *syscall.ProcAttr) (int32, error) {
 	_ = unix.CloseRange(uint(unix.Stderr+1), math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
 	start := func(path string) (int32, error) {
 		pid, err := syscall.ForkExec(path, argv, attributes)
-		if err == unix.ENOEXEC {
+		if errors.Is(err, unix.ENOEXEC) {
 			pid, err = syscall.ForkExec("/bin/sh", slices.Concat([]string{"/bin/sh", path}, argv[1:]), attributes)
 		}
 		return int32(pid), err
@@ -102,7 +103,7 @@ func spawn(argv []string, attributes *syscall.ProcAttr) (int32, error) {
 		if path[0] == '/' && unix.Access(path, unix.F_OK) == unix.ENOENT { // cheaper than a fork
 			continue
 		}
-		switch pid, err := start(path); err {
+		switch pid, err := start(path); host.Errno(err) {
 		case unix.EACCES:
 			failure = err
 		case unix.ENOENT, unix.ENOTDIR, unix.ELOOP:

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/sys/unix"
-
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 	"jdbg/vm/sys"
@@ -20,13 +18,7 @@ func bindSystem(t *bind.Table) {
 		"isUseContainerSupport": bind.Constant(rt.Bool(true)),
 		"isContainerized0":      func(c *rt.Call) error { return c.ReturnBool(world.Get(c.World, "container", sys.InContainer)) },
 		"getTotalMemorySize0":   func(c *rt.Call) error { return c.ReturnLong(world.Get(c.World, "memory", sys.PhysicalMemory)) },
-		"getTotalSwapSize0": func(c *rt.Call) error {
-			return c.ReturnLong(world.Get(c.World, "swap", func() int64 {
-				var info unix.Sysinfo_t
-				_ = unix.Sysinfo(&info) // fails only on a bad pointer
-				return int64(info.Totalswap) * int64(info.Unit)
-			}))
-		},
+		"getTotalSwapSize0":     func(c *rt.Call) error { return c.ReturnLong(world.Get(c.World, "swap", sys.TotalSwap)) },
 	})
 	t.Natives("com/sun/security/auth/module/UnixSystem", bind.Methods{"getUnixInfo": func(c *rt.Call) error {
 		ids := world.Get(c.World, "identity", func() []int64 {
