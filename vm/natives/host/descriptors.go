@@ -12,7 +12,6 @@
 package host
 
 import (
-	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
