@@ -86,6 +86,7 @@ const (
 	NoSuchMethod
 	NoBytecode
 	NoCodeThere
+	NestedNotLoaded // the line is in a nested class, so the place will be set once that is loaded
 )
 
 // Unbound says why a place has no instruction in the classes loaded so far.
@@ -148,6 +149,11 @@ func (p *Place) In(m *rt.Machine, c *rt.Class) ([]rt.Location, *Unbound) {
 	}
 	if len(locations) > 0 {
 		return p.narrow(locations)
+	}
+	if why != nil && why.Reason == NoCodeThere && p.Line != 0 {
+		if nested := nestedClassAt(m, c, p.Line); nested != "" {
+			return nil, unbound(NestedNotLoaded, "class %s is not loaded yet", classfile.JavaName(nested))
+		}
 	}
 	return nil, why
 }

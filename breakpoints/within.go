@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"jdbg/inspect"
+	"jdbg/vm/classfile"
+	"jdbg/vm/classpath"
 	"jdbg/vm/rt"
 )
 
@@ -60,4 +62,43 @@ func (p *Place) narrow(starts []rt.Location) ([]rt.Location, *Unbound) {
 		return nil, unbound(NoCodeThere, "line %d has no%s", p.Line, p.part())
 	}
 	return found, nil
+}
+
+// nestedClassAt returns the name of a class in c's nest that has code on a line, or "". It reads their files, and loads nothing.
+func nestedClassAt(m *rt.Machine, c *rt.Class, line int) string {
+	files := classpath.NewPath([]string{inspect.OriginOf(c)})
+	defer files.Close()
+	read := func(name string) *classfile.Class {
+		data, _, ok := m.Image.Class(name)
+		if !ok {
+			data, _, _ = files.Find(name + ".class")
+		}
+		if file, err := classfile.Parse(data); err == nil {
+			return file
+		}
+		return &classfile.Class{}
+	}
+	host := c.File
+	if index := host.NestHost(); index != 0 {
+		host = read(host.Pool.Text(index))
+	}
+	names := []string{host.Name}
+	for _, inner := range host.InnerClasses() {
+		names = append(names, host.Pool.Text(inner.Inner))
+	}
+	for _, index := range host.NestMembers() {
+		names = append(names, host.Pool.Text(index))
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if name != host.Name && !strings.HasPrefix(name, host.Name+"$") || name == c.Name {
+			continue
+		}
+		for _, method := range read(name).Methods {
+			if code := method.Code(); code != nil && slices.ContainsFunc(code.Lines(), func(l classfile.Line) bool { return l.Line == line }) {
+				return name
+			}
+		}
+	}
+	return ""
 }

@@ -54,10 +54,19 @@ func (d *Target) Census() []Population {
 	return census
 }
 
-// InstancesOf counts the reachable instances of a class, subclasses included, and returns up to limit of them.
+// InstancesOf counts the reachable instances of a class, and returns up to limit
+// of them. Subclasses count, and so do other loaders' classes of the same name.
 func (d *Target) InstancesOf(c *rt.Class, limit int) (some []heap.Ref, total int) {
+	wanted := make([]bool, len(d.Classes))
+	for _, named := range d.Classes[1:] {
+		if named.Name == c.Name && named.State >= rt.Loaded {
+			for _, class := range d.Classes[1:] {
+				wanted[class.ID] = wanted[class.ID] || class.State >= rt.Loaded && class.IsSubtypeOf(named)
+			}
+		}
+	}
 	for object := range d.Heap.Reachable {
-		if d.IsInstance(object, c) {
+		if wanted[d.ClassOf(object).ID] {
 			if total++; total <= limit {
 				some = append(some, object)
 			}

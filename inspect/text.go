@@ -184,6 +184,7 @@ func (p *printer) chars(holder rt.Object, count int, quote byte) {
 func (p *printer) compound(object heap.Ref) {
 	class := p.ClassOf(object)
 	name := ShortName(class.String())
+	name = name[strings.LastIndexByte(name, '.')+1:]
 	if contents, ok := p.contentsOf(object); ok {
 		p.elements(contents)
 		return
@@ -200,7 +201,7 @@ func (p *printer) compound(object heap.Ref) {
 			p.write("Optional.empty")
 		}
 	case class.IsRecord():
-		p.fields(object, name[strings.LastIndexByte(name, '$')+1:]+"[", "]")
+		p.fields(object, name+"[", "]")
 	case class.Hidden && strings.Contains(name, "$$Lambda"):
 		p.fields(object, "lambda in "+name[:strings.Index(name, "$$Lambda")]+"{", "}")
 	case !p.described(object):

@@ -8,6 +8,7 @@
 package inspect
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -73,9 +74,11 @@ func (v Variable) TypeName() string {
 	return ShortName(classfile.JavaType(v.Descriptor))
 }
 
-// ShortName drops the package from the name of a type.
+var memberSeparator = regexp.MustCompile(`([^$])\$(\p{Lu})`)
+
+// ShortName spells the name of a type without its package: Map.Entry.
 func ShortName(javaName string) string {
-	return disasm.Escape(javaName[strings.LastIndexByte(javaName, '.')+1:])
+	return disasm.Escape(memberSeparator.ReplaceAllString(javaName[strings.LastIndexByte(javaName, '.')+1:], "$1.$2"))
 }
 
 // View reads the values of one machine.

@@ -61,7 +61,7 @@ func (run *run) listener(r *REPL) func(*debugger.EventSet) {
 			switch {
 			case e.Request == nil:
 			case e.Kind == breakpoints.Rebound:
-				if why := e.Request.Unbound(); why != nil {
+				if why := e.Request.Unbound(); why != nil && why.Reason != breakpoints.NestedNotLoaded {
 					r.notef("Breakpoint %d is not set: %v.", e.Request.ID, why)
 				}
 			case e.Request.Log != nil && e.Request.Suspend == breakpoints.SuspendNone:

@@ -25,8 +25,8 @@ func newScreen(out *os.File, getenv func(string) string) screen {
 }
 
 func isTerminal(file *os.File) bool {
-	_, err := unix.IoctlGetTermios(int(file.Fd()), unix.TCGETS)
-	return err == nil
+	size, err := unix.IoctlGetWinsize(int(file.Fd()), unix.TIOCGWINSZ)
+	return err == nil && size.Col > 0 // a line cannot be edited on one that has no width
 }
 
 func (s screen) styled(code, text string) string {

@@ -38,11 +38,11 @@ func stopVerbs() []verb {
   break Main.java:9 lambda 2    the line's second lambda
   break Main.java:9 call add    just before the line calls add
   break Main.java:5 if i == 1000
-` + clausesHelp, look(stopped.breakAt), completePlace},
+` + clausesHelp, beforeRun(stopped.breakAt), completePlace},
 		{"trace", "PLACE [MESSAGE]", "Print a message at a place, without stopping", `  trace Main.add                     prints the frame's variables
   trace Main.java:5 total is {total}
   trace Main.java:5 "i = {i}" if i % 100 == 0
-A message in quotes can be followed by the clauses of break.`, look(stopped.trace), completePlace},
+A message in quotes can be followed by the clauses of break.`, beforeRun(stopped.trace), completePlace},
 		{"watch", "[read] EXPR", "Stop before a field, an element or a local is written", `  watch total          a local of this frame
   watch order.state    that field of that object
   watch Order.state    that field of every Order
@@ -52,11 +52,23 @@ A message in quotes can be followed by the clauses of break.`, look(stopped.trac
 		{"catch", "[caught|uncaught|escaping] TYPE", "Stop when an exception is thrown", `  catch IOException                  and its subclasses, caught or not
   catch escaping RuntimeException    only those that leave the program's code for the JDK's
   catch SQLException if $exception.getErrorCode() == 42102
-The program stops at every uncaught exception, until ` + "`clear uncaught`.\n" + clausesHelp, look(stopped.catch), completeClass},
+The program stops at every uncaught exception, until ` + "`clear uncaught`.\n" + clausesHelp, beforeRun(stopped.catch), completeClass},
 		{"breakpoints", "", "List the stops, with their hits, and why any is not set", "", (*REPL).listStops, nil},
 		{"clear delete", "[NUMBER…|PLACE|uncaught]", "Remove some stops, or all", "  clear 2 3\n  clear Main.java:5", (*REPL).clear, completePlace},
 		{"disable", "[NUMBER…]", "Keep some stops, or all, from stopping", "", look(stopped.disable), nil},
 		{"enable", "[NUMBER…]", "Undo disable", "", look(stopped.enable), nil},
+	}
+}
+
+// beforeRun is look for a verb that prepares for what is to come, and so restarts a program that has ended.
+func beforeRun(f func(stopped, string) error) func(*REPL, string) error {
+	return func(r *REPL, arg string) error {
+		if r.ended {
+			if err := r.restart(""); err != nil {
+				return err
+			}
+		}
+		return look(f)(r, arg)
 	}
 }
 
@@ -256,9 +268,9 @@ func (s stopped) checkThrowable(name string) error {
 	}
 	scope.Sandboxed = true
 	class, err := expr.FindClass(s.ctx, name, scope)
-	if fault, ok := errors.AsType[*expr.Error](err); ok && fault.Suggestion != "" {
-		s.notef("No class %s is loaded yet. Did you mean %s?", inspect.Printable(name), fault.Suggestion)
-	} else if err == nil && !class.IsSubtypeOf(s.Known.Throwable) {
+	if err != nil {
+		s.notef("It applies if such a class is loaded later, but as yet %s", inspect.Printable(err.Error()))
+	} else if !class.IsSubtypeOf(s.Known.Throwable) {
 		return fmt.Errorf("%v is not an exception", class)
 	}
 	return nil

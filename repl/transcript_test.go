@@ -19,6 +19,7 @@ func steady(output string) string {
 		{`((?:java|jdk|sun)\.[\w.$<>]+)@\d+ \(\w+\.java:\d+\)`, "$1"},
 		{`(?m)^[ →] +\d+ +(Reference Handler|Finalizer|Signal Dispatcher|Common-Cleaner|Notification Thread).*\n`, ""},
 		{`(?m)^([ →]) +\d+( +\S+ +(?:runnable|blocked|waiting|sleeping|parked))`, "$1 N$2"},
+		{`(?m)^[ →] +\d{3,} │.*\n`, ""}, // only the JDK's sources are that long
 		{`Thread \d+,`, "Thread N,"},
 		{`\d+ classes`, "N classes"},
 		{`(?m)^(.*(?:N classes|runnable|blocked|waiting|sleeping|parked).*)$`, "\x00$1"},
@@ -44,10 +45,12 @@ func converse(t *testing.T, commands string, args ...string) string {
 	return result.Stdout + result.Stderr
 }
 
-// A transcript is the arguments of jdbg debug, and then the session. SHOP stands for the options that find testdata/shop.
+// A transcript is the arguments of jdbg debug, and then the session. SHOP stands for
+// the options that find testdata/shop, and BARE for its classes without names or lines.
 func TestTranscripts(t *testing.T) {
 	files, _ := filepath.Glob("testdata/transcripts/*.txt")
-	shop := "--source-path repl/testdata/shop -cp " + shopClasses(t)
+	bare := javatest.CompileWith(t, javatest.JDK(t), map[string]string{"Shop.java": javatest.ReadFile(t, "testdata/shop/Shop.java")}, "-g:source")
+	options := strings.NewReplacer("$ jdbg debug", "", "SHOP", "--source-path repl/testdata/shop -cp "+shopClasses(t), "BARE", bare)
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
 			t.Parallel()
@@ -58,8 +61,7 @@ func TestTranscripts(t *testing.T) {
 					commands.WriteString(command)
 				}
 			}
-			args := strings.Fields(strings.Replace(strings.TrimPrefix(header, "$ jdbg debug"), "SHOP", shop, 1))
-			got := steady(converse(t, commands.String(), args...))
+			got := steady(converse(t, commands.String(), strings.Fields(options.Replace(header))...))
 			if *update {
 				if err := os.WriteFile(file, []byte(header+"\n"+got), 0o644); err != nil {
 					t.Fatal(err)

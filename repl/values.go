@@ -58,7 +58,7 @@ func (s stopped) evaluate(text, descriptor string, sandboxed bool) (inspect.Valu
 func (s stopped) object(text string) (heap.Ref, error) {
 	value, err := s.evaluate(text, "", false)
 	if err == nil && value.Object() == 0 {
-		err = fmt.Errorf("%s is %s, not an object", text, s.view.Text(value, lineWidth))
+		err = fmt.Errorf("an object is needed, and this is %s", s.view.Text(value, lineWidth))
 	}
 	return value.Object(), err
 }
@@ -75,6 +75,9 @@ func (s stopped) described(value inspect.Value, width int) string {
 		return text
 	}
 	about := s.label(value.Object())
+	if name, number, _ := strings.Cut(about[strings.LastIndexByte(about, '.')+1:], " "); strings.HasPrefix(text, name) || s.IsInstance(value.Object(), s.Known.Throwable) {
+		about = number // the text has the class
+	}
 	if size, ok := s.view.Size(value); ok && !s.ClassOf(value.Object()).IsArray() {
 		about += ", size " + strconv.Itoa(size)
 	}

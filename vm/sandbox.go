@@ -104,8 +104,7 @@ func (s *sandbox) admit() error {
 		}
 		return refuse("would load a class with %v", method)
 	case s.errand != 0:
-	case entering && frame.Flags&rt.ReturnRetries != 0 && method.Name != "raise" && method.Name != "refuseFailedClass",
-		entering && s.m.IsHelper(method.Class) && method.Name == "load":
+	case entering && s.isErrand(frame):
 		s.errand = len(s.t.Frames) - 1
 		s.swap(slices.Backward(s.journal))
 	case entering:
@@ -115,6 +114,16 @@ func (s *sandbox) admit() error {
 		return s.admitInstruction(frame)
 	}
 	return nil
+}
+
+func (s *sandbox) isErrand(frame *rt.Frame) bool {
+	switch method := frame.Code.Method; {
+	case s.m.IsHelper(method.Class):
+		return method.Name == "load" || frame.Flags&rt.ReturnRetries != 0 && method.Name != "raise" && method.Name != "refuseFailedClass"
+	case method.Class.Name == "jdk/internal/loader/BuiltinClassLoader":
+		return method.Name == "loadClassOrNull" || method.Name == "findClass"
+	}
+	return false
 }
 
 func (s *sandbox) admitInstruction(frame *rt.Frame) error {
@@ -242,6 +251,8 @@ func isSelfContained(method *rt.Method) bool {
 		return true
 	case "Object":
 		return among("getClass", "clone", "<init>")
+	case "ClassLoader":
+		return among("findBootstrapClass", "findLoadedClass0")
 	case "Thread":
 		return among("currentThread", "currentCarrierThread", "holdsLock", "isAlive", "onSpinWait", "ensureMaterializedForStackWalk", "scopedValueCache")
 	case "ref/Reference", "ref/PhantomReference":

@@ -89,8 +89,8 @@ func (c *checker) binary(at span, op string, x, y *operand) *operand {
 		return combine(t, ops(typed(bc.Ishl+bc.Op(2*shift), t)), c.as(x, t), c.as(y, c.primitive('I')))
 	case bitwise >= 0 && (integral || boolean):
 		return combine(t, ops(typed(bc.Iand+bc.Op(2*bitwise), t)), c.as(x, t), c.as(y, t))
-	case equality && (x.isReference() && y.isReference() || x.class != nil && p == 'L' || y.class != nil && q == 'L'):
-		if x, y := c.as(x, c.boxed(x.typ)), c.as(y, c.boxed(y.typ)); c.canCast(x.typ, y.typ) || c.canCast(y.typ, x.typ) {
+	case equality && x.isReference() && y.isReference():
+		if c.canCast(x.typ, y.typ) || c.canCast(y.typ, x.typ) {
 			return combine(c.primitive('Z'), func(a *assembler) { a.truth(bc.IfAcmpeq + bc.Op(relation)) }, x, y)
 		}
 	case relation >= 0 && numeric || equality && boolean:
@@ -201,7 +201,7 @@ func (c *checker) target(n *node) *operand {
 func (c *checker) assignment(n *node) *operand {
 	target := c.target(n.kids[0])
 	if n.text != "=" {
-		return c.update(n.at, target, strings.TrimSuffix(n.text, "="), c.value(n.kids[1]), false)
+		return c.update(n, target, strings.TrimSuffix(n.text, "="), c.value(n.kids[1]))
 	}
 	value, p := c.assigned(c.unsettled(n.kids[1]), target.typ), target.place
 	return &operand{typ: target.typ, emit: func(a *assembler) {
@@ -217,13 +217,14 @@ func (c *checker) increment(n *node) *operand {
 	if !isNumeric(target.unboxed()) {
 		fail(n.at, "%s cannot be applied to %s", n.text, article(target.typ))
 	}
-	return c.update(n.at, target, n.text[:1], &operand{typ: c.primitive('I'), emit: ops(bc.Iconst1)}, n.kind == postfixNode)
+	return c.update(n, target, n.text[:1], &operand{typ: c.primitive('I'), emit: ops(bc.Iconst1)})
 }
 
-// update applies an operator to a variable. Its value is the new one, or else the old.
-func (c *checker) update(at span, target *operand, op string, y *operand, yieldsOld bool) *operand {
+// update applies an operator to a variable. Only ++ and -- narrow their result to fit a box.
+func (c *checker) update(n *node, target *operand, op string, y *operand) *operand {
+	at, yieldsOld := n.at, n.kind == postfixNode
 	result, p := c.binary(at, op, &operand{typ: target.typ, emit: ops()}, y), target.place
-	if held := target.unboxed(); isNumeric(held) && isNumeric(result.letter()) {
+	if held := target.unboxed(); isNumeric(held) && isNumeric(result.letter()) && (!target.isReference() || n.kind != assignNode) {
 		result = c.as(result, c.primitive(held))
 	}
 	if !c.isCompatible(result.typ, target.typ) {
