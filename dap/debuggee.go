@@ -87,6 +87,7 @@ func (g *debuggee) happened(set *debugger.EventSet) {
 	for _, e := range set.Events {
 		switch watcher := g.watchers[e.Request]; {
 		case e.Kind == breakpoints.Exited:
+			g.announceFailures()
 			g.exited(e)
 		case e.Kind == breakpoints.Rebound:
 			g.rebound(e.Request)

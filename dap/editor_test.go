@@ -67,7 +67,7 @@ func checkSchema(m *daptest.Message, raw []byte) error {
 		name = "error"
 	}
 	capital := func(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
-	if name = capital(name); name == "RedefineClasses" { // jdbg's own
+	if name = capital(name); name == "RedefineClasses" || name == "ClassFailures" { // jdbg's own
 		name = ""
 	}
 	schema, err := schemas()(name + capital(m.Type))

@@ -96,7 +96,7 @@ func (g *debuggee) exceptionInfo(args *protocol.ExceptionInfoArguments) (any, er
 		details.StackTrace += "Caused by: " + cause[0].StackTrace // most editors show only the outermost
 	}
 	body := protocol.ExceptionInfoResponseBody{ExceptionId: details.FullTypeName, Description: details.Message, BreakMode: "always", Details: details}
-	if e.Catch.Code == nil {
+	if g.explainException(exception, &body); e.Catch.Code == nil {
 		body.BreakMode = "unhandled"
 	}
 	return body, nil

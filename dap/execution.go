@@ -38,7 +38,10 @@ func (g *debuggee) stopped(set *debugger.EventSet) {
 	for _, e := range set.Events {
 		switch b := g.adapter.breakpoints.byRequest[e.Request]; {
 		case e.Kind == breakpoints.Paused:
-			body.Reason = "pause"
+			if body.Reason = "pause"; e.Message != "" {
+				body.Description = "Paused on a deadlock"
+				g.print("console", e.Message)
+			}
 		case e.Request == g.errand.request:
 			body.Reason = g.errand.reason
 		case b != nil && e.Request.Suspend != breakpoints.SuspendNone:

@@ -30,6 +30,7 @@ func newFeatures() *features {
 		breakpointsFeature,
 		dataBreakpointsFeature,
 		exceptionsFeature,
+		explainFeature,
 		stackFeature,
 		variablesFeature,
 		evaluationFeature,

@@ -22,7 +22,10 @@ func (d *Target) StayInMyCode(stride breakpoints.Stride) []breakpoints.Filter {
 func Catch(fate, typeName string) *breakpoints.Request {
 	r := &breakpoints.Request{Kind: breakpoints.Exception, Suspend: breakpoints.SuspendAll}
 	r.Filters = []breakpoints.Filter{breakpoints.Thrown{Name: typeName, Caught: fate != "uncaught", Uncaught: fate != "caught"}}
-	if fate == "escaping" {
+	switch fate {
+	case "uncaught":
+		r.Filters = append(r.Filters, breakpoints.Condition(staysUncaught))
+	case "escaping":
 		r.Filters = append(r.Filters, breakpoints.Escaping(func(m *rt.Method) bool { return IsMyCode(m.Class) }))
 	}
 	return r
@@ -38,4 +41,24 @@ func ReachesMyCode(o *breakpoints.Occurrence) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// staysUncaught is the breakpoints.Condition that no handler takes an exception
+// in the wrapper that it gets on leaving an initialiser or a reflective call.
+func staysUncaught(o *breakpoints.Occurrence) (bool, error) {
+	m := o.Thread.Machine
+	class := m.ClassOf(o.Object)
+	for a := range o.Thread.Activations {
+		switch method := a.Code.Method; {
+		case method.Name == "<clinit>" && !class.Extends("java/lang/Error"):
+			class = m.BootClass("java/lang/ExceptionInInitializerError")
+		case method == m.Helper("invokeReflectively"):
+			class = m.BootClass("java/lang/reflect/InvocationTargetException")
+		case !m.IsHelper(method.Class) && class != m.ClassOf(o.Object):
+			if _, caught := a.Handler(class); caught {
+				return false, nil
+			}
+		}
+	}
+	return true, nil
 }

@@ -145,7 +145,7 @@ func (s stopped) showEvent(e debugger.Event) {
 		for _, cause := range s.view.Causes(exception)[1:] {
 			s.printf("  caused by %s", s.described(inspect.Reference(cause), pageWidth))
 		}
-		if e.Catch.Code != nil {
+		if s.showRootCause(exception); e.Catch.Code != nil {
 			s.printf("  will reach the handler at %s", inspect.Where(e.Catch))
 		}
 	case breakpoints.FieldRead, breakpoints.FieldWrite, breakpoints.ElementWrite, breakpoints.LocalWrite:

@@ -32,6 +32,8 @@ type Config struct {
 	Getenv  func(string) string
 	// SourcePath lists folders and jars of source, and CommandFiles are run before In is read.
 	SourcePath, CommandFiles []string
+	// Share, if set, gives each run of the program to another front end too.
+	Share func(*debugger.Session)
 }
 
 // REPL is the state that outlasts a restart of the program.
@@ -75,7 +77,7 @@ func groups() []group {
 		{"Move", moveVerbs()},
 		{"Look at values", valueVerbs()},
 		{"Look at code and threads", slices.Concat(codeVerbs(), threadVerbs())},
-		{"Look at the machine", machineVerbs()},
+		{"Look at the machine", slices.Concat(whyVerbs(), machineVerbs())},
 		{"Other", otherVerbs()},
 	}
 }
@@ -142,6 +144,9 @@ func (r *REPL) execute(line string) bool {
 	r.ctx, r.again = ctx, ""
 	name, arg := cutWord(line)
 	v, err := findVerb(name)
+	if err == nil && r.Share != nil {
+		err = r.catchUp()
+	}
 	if err == nil {
 		err = v.run(r, arg)
 	}

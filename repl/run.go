@@ -38,13 +38,16 @@ func (r *REPL) start() error {
 		input.close()
 		return err
 	}
-	r.run = &run{session: session, input: input, halts: make(chan *debugger.EventSet, 2)}
+	r.run = &run{session: session, input: input, halts: make(chan *debugger.EventSet, 1)}
+	if r.Share != nil {
+		defer r.Share(session)
+	}
 	return session.Do(func(d *debugger.Target) error {
 		r.thread = d.Main
+		d.PauseOnDeadlock()
 		d.Listen(r.run.listener(r))
-		r.uncaught = &breakpoints.Request{
-			ID: -1, Kind: breakpoints.Exception, Suspend: breakpoints.SuspendAll, Filters: []breakpoints.Filter{breakpoints.Thrown{Uncaught: true}},
-		}
+		r.uncaught = debugger.Catch("uncaught", "")
+		r.uncaught.ID = -1
 		return d.Add(r.uncaught)
 	})
 }
@@ -70,9 +73,10 @@ func (run *run) listener(r *REPL) func(*debugger.EventSet) {
 		}
 		if set.Suspended != breakpoints.SuspendNone || set.Events[0].Kind == breakpoints.Exited {
 			select {
-			case run.halts <- set:
-			default: // only a stop and then the exit can be waiting
+			case <-run.halts: // an earlier stop, that another front end has moved on from
+			default:
 			}
+			run.halts <- set
 		}
 	}
 }

@@ -51,6 +51,7 @@ A message in quotes can be followed by the clauses of break.`, beforeRun(stopped
 ` + clausesHelp, look(stopped.watch), completeExpression},
 		{"catch", "[caught|uncaught|escaping] TYPE", "Stop when an exception is thrown", `  catch IOException                  and its subclasses, caught or not
   catch escaping RuntimeException    only those that leave the program's code for the JDK's
+  catch clinit                       only those that will fail a class's initialiser
   catch SQLException if $exception.getErrorCode() == 42102
 The program stops at every uncaught exception, until ` + "`clear uncaught`.\n" + clausesHelp, beforeRun(stopped.catch), completeClass},
 		{"breakpoints", "", "List the stops, with their hits, and why any is not set", "", (*REPL).listStops, nil},
@@ -245,6 +246,9 @@ func (s stopped) watch(arg string) error {
 
 func (s stopped) catch(arg string) error {
 	subject, clauses := cutClauses(arg)
+	if subject == "clinit" {
+		return s.catchInitializers(arg, clauses)
+	}
 	fate, name := cutWord(subject)
 	if !slices.Contains([]string{"caught", "uncaught", "escaping", "all"}, fate) {
 		fate, name = "", subject

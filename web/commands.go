@@ -25,6 +25,8 @@ type run struct {
 	stop  *debugger.EventSet // the latest that suspended the program
 	stops int
 	exit  *debugger.Event
+	// numbered gives each breakpoint its index, since the front ends that share a session number theirs as they like.
+	numbered []*breakpoints.Request
 }
 
 // hear takes an event in, and reports whether the pages should look again.
@@ -51,7 +53,7 @@ type request struct {
 	Class, Method    int
 	Line             int
 	Offset           int
-	Breakpoint       int32
+	Breakpoint       int
 	Name, Step       string
 	All, IntoLibrary bool
 }
@@ -211,17 +213,15 @@ func (r *run) addBreakpoint(q *request) (any, error) {
 	} else if place.File = inspect.SourceOf(c).File; place.File == "" || q.Line <= 0 {
 		return nil, fmt.Errorf("%v has no line %d", c, q.Line)
 	}
-	return nil, r.Add(&breakpoints.Request{Kind: breakpoints.Breakpoint, Place: place, Suspend: breakpoints.SuspendAll})
+	return nil, r.Add(&breakpoints.Request{ID: -1, Kind: breakpoints.Breakpoint, Place: place, Suspend: breakpoints.SuspendAll})
 }
 
 func (r *run) clearBreakpoint(q *request) (any, error) {
-	for _, b := range r.RequestsOf(breakpoints.Breakpoint) {
-		if b.ID == q.Breakpoint {
-			r.Remove(b)
-			return nil, nil
-		}
+	if q.Breakpoint < 0 || q.Breakpoint >= len(r.numbered) {
+		return nil, fmt.Errorf("there is no breakpoint %d", q.Breakpoint)
 	}
-	return nil, fmt.Errorf("there is no breakpoint %d", q.Breakpoint)
+	r.Remove(r.numbered[q.Breakpoint])
+	return nil, nil
 }
 
 func (r *run) startAgain(*request) (any, error) {

@@ -86,7 +86,7 @@ type value struct {
 }
 
 type breakpoint struct {
-	ID    int32  `json:"id"`
+	ID    int    `json:"id"`
 	Place string `json:"place"`
 	Sites []site `json:"sites"`
 	Hits  int    `json:"hits"`
@@ -128,8 +128,11 @@ func (r *run) state(q *request) (any, error) {
 	}
 	s.Compiler = r.compilations(func(method *rt.Method) bool { return q.IntoLibrary || debugger.IsMyCode(method.Class) })
 	for _, b := range r.RequestsOf(breakpoints.Breakpoint) {
-		if b.Place != nil && b.ID > 0 {
-			described := breakpoint{ID: b.ID, Place: b.Place.String(), Hits: b.Hits, Sites: []site{}}
+		if b.Place != nil && b.Suspend != breakpoints.SuspendNone {
+			if !slices.Contains(r.numbered, b) {
+				r.numbered = append(r.numbered, b)
+			}
+			described := breakpoint{ID: slices.Index(r.numbered, b), Place: b.Place.String(), Hits: b.Hits, Sites: []site{}}
 			for _, at := range b.Sites() {
 				described.Sites = append(described.Sites, siteOf(at))
 			}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"jdbg/debugger"
 	"jdbg/debugger/launch"
 	"jdbg/repl"
 )
@@ -39,6 +40,14 @@ func debugCommand(args []string, env environment) int {
 		return fail(err, env)
 	}
 	defer session.Program.Close()
+	if config.Options.Web != "" {
+		server, err := servePage(session.Program, env, session.SourcePath...)
+		if err != nil {
+			return fail(err, env)
+		}
+		defer server.Close()
+		session.Share = func(s *debugger.Session) { server.Show(s, nil) }
+	}
 	status, err := repl.Run(session)
 	if err != nil {
 		return fail(err, env)

@@ -179,6 +179,13 @@ func (e *Explainer) Report(all bool) *Report {
 	return report
 }
 
+// Lead puts an explanation first, in place of any with the same cause. It may be nil.
+func (r *Report) Lead(x *Explanation) {
+	if x != nil {
+		r.Explanations = slices.Insert(slices.DeleteFunc(r.Explanations, func(other *Explanation) bool { return other.Cause == x.Cause }), 0, x)
+	}
+}
+
 // harm ranks findings.
 type harm int
 

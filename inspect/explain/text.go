@@ -3,7 +3,8 @@ package explain
 import (
 	"fmt"
 	"strings"
-	"unicode"
+
+	"jdbg/inspect"
 )
 
 // Text lays the report out for a terminal. How is what the reader should do to see the harmless failures.
@@ -34,15 +35,7 @@ type textWriter struct{ strings.Builder }
 
 // line writes the program's text, escaped, after a prefix of our own.
 func (w *textWriter) line(prefix, text string) {
-	w.WriteString(prefix)
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			w.WriteRune(r)
-		} else {
-			fmt.Fprintf(w, `\u%04x`, r)
-		}
-	}
-	w.WriteByte('\n')
+	w.WriteString(prefix + inspect.Printable(text) + "\n")
 }
 
 func (w *textWriter) explanation(x *Explanation) {

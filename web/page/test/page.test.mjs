@@ -45,14 +45,15 @@ async function visit(url, steps) {
  * Runs jdbg and visits its page. Then an interrupt must end it.
  * @param {string} cwd
  * @param {string[]} args
- * @param {(page: Page) => Promise<void>} steps
+ * @param {(page: Page, jdbg: { stdin: import("node:stream").Writable }) => Promise<void>} steps
  */
 async function visitLive(cwd, args, steps) {
   const jdbg = spawn(JDBG, args, { cwd, stdio: ["pipe", "ignore", "pipe"] }), exited = once(jdbg, "exit");
   try {
     const [line] = await once(createInterface(jdbg.stderr), "line").then((lines) => lines.map(String));
-    await visit(/http:\S+/.exec(line ?? "")?.[0] ?? assert.fail(line), steps);
+    await visit(/http:\S+/.exec(line ?? "")?.[0] ?? assert.fail(line), (page) => steps(page, jdbg));
   } finally {
+    jdbg.stdin.end();
     jdbg.kill("SIGINT");
     await exited;
   }
@@ -158,6 +159,18 @@ void test("the stepper stops by click, and shows the stack change with each inst
     await page.locator(".breakpoints li", { hasText: "bill" }).waitFor({ state: "detached" });
     await page.keyboard.press("c");
     await see(page, ".phase", "ended");
+  }));
+
+void test("the REPL and the page share one program", () =>
+  visitLive("test", ["debug", "--web", "-cp", PROGRAMS, "Cafe"], async (page, jdbg) => {
+    await see(page, ".phase", "paused before the main class loads");
+    jdbg.stdin.write("break Cafe.java:13\ncontinue\n");
+    await see(page, ".source .current", "total += cost");
+    await see(page, ".breakpoints li", "Cafe.java:13");
+    await page.keyboard.press("n");
+    await see(page, ".source .current", "}");
+    jdbg.stdin.write("set total = 1234\n");
+    await see(page, ".locals .cell", /total\s*long\s*1234/);
   }));
 
 void test("with 20,000 classes, only what is in sight is drawn", (t) =>
