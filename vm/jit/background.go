@@ -149,11 +149,23 @@ func (c *Compiler) countNativeCall(code *rt.Code) {
 	if code.Countdown--; code.Countdown >= -c.thresholds().interpreted {
 		return
 	}
-	if method := code.Method; method.Name == "arraycopy" && method.Class.Name == "java/lang/System" {
-		*c.machine.Heap.U64(method.Record + rt.RecordEntry) = uint64(c.stubs[mach.StubArrayCopy])
+	if stub, ok := stubOf(code.Method); ok {
+		*c.machine.Heap.U64(code.Method.Record + rt.RecordEntry) = uint64(c.stubs[stub])
 	} else if front.HasIntrinsic(code) && !c.options.BaselineOnly {
 		c.optimize(code, atEntry)
 	}
+}
+
+func stubOf(native *rt.Method) (mach.Stub, bool) {
+	switch native.String() {
+	case "java.lang.System.arraycopy":
+		return mach.StubArrayCopy, true
+	case "java.lang.Object.clone":
+		return mach.StubClone, true
+	case "java.lang.reflect.Array.newArray", "java.lang.VMHelper.newArray":
+		return mach.StubNewArray, true
+	}
+	return 0, false
 }
 
 // compilation is the front.Host of one unit.

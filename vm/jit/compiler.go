@@ -86,6 +86,7 @@ func (c *Compiler) MethodEntry() uintptr { return c.stubs[mach.StubCall] }
 // Attach makes the compiler a machine's, before that runs any code.
 func (c *Compiler) Attach(m *rt.Machine) {
 	c.machine, m.Compiler = m, c
+	*m.Heap.Word(mach.WordMirrorShape) = m.Known.MirrorClass
 	for stub, address := range c.stubs {
 		*m.Heap.U64(mach.Stub(stub).Slot()) = uint64(address)
 	}

@@ -21,7 +21,7 @@ func (c *Compiler) DeoptimizeTop(t *rt.Thread) {
 	outermost := len(t.Frames)
 	if f.Optimized == nil {
 		c.spillOperands(f)
-		t.Frames = append(t.Frames, rt.Frame{Code: f.unit.code, FP: f.fp, PC: f.PC})
+		t.Push(f.unit.code, f.fp, f.PC, 0)
 	} else {
 		c.rebuild(t, f)
 	}
@@ -101,7 +101,7 @@ func (c *Compiler) rebuild(t *rt.Thread, f machineFrame) {
 			*r.Slot(fp + heap.Addr(slot.Offset)), values = values[0], values[1:]
 		}
 		state.Code.Rebuilt = true
-		t.Frames = append(t.Frames, rt.Frame{Code: state.Code, FP: fp, PC: state.PC})
+		t.Push(state.Code, fp, state.PC, 0)
 	}
 	slices.Reverse(t.Frames[first:])
 }

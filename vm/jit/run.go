@@ -155,7 +155,7 @@ func (c *Compiler) handleSite(t *rt.Thread) bool {
 			return true
 		}
 	case f.Optimized != nil && f.Reason == mach.Allocate:
-		return c.allocate(t, f.Optimized)
+		return c.allocate(t, f.Optimized, int64(f.Ticks))
 	}
 	c.DeoptimizeTop(t)
 	c.learn(f.unit, f.Site)
@@ -163,10 +163,11 @@ func (c *Compiler) handleSite(t *rt.Thread) bool {
 }
 
 // allocate does what optimised code could not do inline.
-func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail) bool {
+func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail, owed int64) bool {
 	m := c.machine
 	var object heap.Ref
 	var err error
+	m.Budget -= owed // the scheduler may look at the count
 	switch {
 	case m.Heap.KindOf(site.Shape) >= heap.Instance:
 		object, err = t.Allocate(site.Shape)
@@ -175,7 +176,7 @@ func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail) bool {
 	default:
 		object, err = t.AllocateArray(site.Shape, m.Slot(mach.Saved(site.Length)).Int())
 	}
-	if err != nil {
+	if m.Budget += owed; err != nil {
 		t.Fail(err)
 		return false
 	}

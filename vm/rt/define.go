@@ -114,14 +114,14 @@ func (m *Machine) Complete(c *Class) error {
 	m.makeMethods(c)
 	m.layOutInstance(c)
 	m.buildVTable(c)
-	m.makeShape(c)
-	if m.Known.MirrorClass != 0 { // else java.lang.Class itself is not loaded yet
-		m.makeMirror(c)
-	}
 	c.Finalizable = c.Super != nil && c.Super.Finalizable
 	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil && finalize.IsVirtual() && !c.IsInterface() {
 		code := finalize.Member.Code()
 		c.Finalizable = (code == nil || len(code.Bytes) > 1) && !m.Options.NoFinalizers
+	}
+	m.makeShape(c)
+	if m.Known.MirrorClass != 0 { // else java.lang.Class itself is not loaded yet
+		m.makeMirror(c)
 	}
 	c.State = Loaded
 	m.Metaspace.add(c)

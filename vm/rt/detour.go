@@ -124,4 +124,7 @@ func (d *Detour) abandon() {
 }
 
 // SwapHashSequence exchanges the state of the sequence of identity hashes with *state.
-func (m *Machine) SwapHashSequence(state *uint32) { m.hashState, *state = *state, m.hashState }
+func (m *Machine) SwapHashSequence(state *uint32) {
+	own := m.Heap.U32(m.HashState)
+	*own, *state = *state, *own
+}

@@ -67,8 +67,15 @@ func (t *Thread) Enter(method *Method, fp heap.Addr, returns FrameFlags) error {
 	if len(t.Frames) > 0 && t.Top().Flags&SteppingInto != 0 {
 		returns |= Stepping | SteppingInto
 	}
-	t.Frames = append(t.Frames, Frame{Code: code, FP: fp, Flags: Entering | returns})
+	t.Push(code, fp, 0, Entering|returns)
 	return nil
+}
+
+// Push adds a frame. It fills it in place: copying a freshly built one would stall on its narrow fields.
+func (t *Thread) Push(code *Code, fp heap.Addr, pc int32, flags FrameFlags) {
+	t.Frames = append(t.Frames, Frame{})
+	frame := t.Top()
+	frame.Code, frame.FP, frame.PC, frame.Flags = code, fp, pc, flags
 }
 
 func (t *Thread) overflow() error {
@@ -166,11 +173,12 @@ func (t *Thread) Return() {
 	}
 }
 
-// pop removes the top frame, which returns, or else throws thrown.
-func (t *Thread) pop(thrown heap.Ref) Frame {
-	frame := *t.Top()
+// pop removes the top frame, which returns, or else throws thrown. The result is good until the next push.
+func (t *Thread) pop(thrown heap.Ref) *Frame {
+	frame := t.Top()
 	if frame.Flags&Watched != 0 && t.Machine.Hooks.FramePopped != nil {
 		t.Machine.Hooks.FramePopped(t, thrown)
+		frame = t.Top()
 	}
 	if frame.Flags&(Compiled|Entering) == 0 && (thrown != 0 || frame.Code.Synchronized) {
 		t.UnlockFrame(frame.FP)

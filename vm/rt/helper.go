@@ -24,8 +24,9 @@ const (
 )
 
 type helper struct {
-	class   *Class
-	methods map[string]*Method
+	class     *Class
+	methods   map[string]*Method
+	shortcuts map[string][]*Method // by the class whose methods they stand in for
 }
 
 func (m *Machine) loadHelper() error {
@@ -37,9 +38,13 @@ func (m *Machine) loadHelper() error {
 		return err
 	}
 	c.State = Initialized // it has no static state
-	m.helper = helper{c, make(map[string]*Method, len(c.Methods))}
+	m.helper = helper{c, make(map[string]*Method, len(c.Methods)), map[string][]*Method{}}
 	for _, method := range c.Methods {
 		m.helper.methods[method.Name] = method
+		if parts := strings.Split(method.Name, "$"); method.IsShortcut() && len(parts) > 2 {
+			class := strings.ReplaceAll(parts[1], "_", "/")
+			m.helper.shortcuts[class] = append(m.helper.shortcuts[class], method)
+		}
 	}
 	return nil
 }
@@ -79,7 +84,7 @@ func (m *Machine) moreExact(strict *Method) *Method {
 // takes as many slots.
 func (m *Machine) aliased(alias *Method) *Method {
 	class, name, ok := strings.Cut(alias.Name, "$")
-	if !ok {
+	if !ok || alias.IsShortcut() {
 		return alias
 	}
 	if name, _, _ = strings.Cut(name, "$"); name == "new" {
@@ -94,4 +99,41 @@ func (m *Machine) aliased(alias *Method) *Method {
 		}
 	}
 	return found
+}
+
+// IsPlumbing reports whether caller checks look through a frame: it only passes a call on.
+func (m *Machine) IsPlumbing(code *Code) bool {
+	method := code.Method
+	switch class := method.Class; {
+	case m.IsHelper(class), class.Loader.IsReflective():
+		return true
+	case class.Loader != m.Boot:
+		return false
+	case class.Name == "java/lang/reflect/Method":
+		return method.Name == "invoke"
+	case code.Hidden && method.HasJDKAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;"):
+		return true
+	}
+	for class := range method.Class.Ancestry() {
+		if class.Name == "jdk/internal/reflect/MethodAccessorImpl" {
+			return true
+		}
+	}
+	return false
+}
+
+// IsShortcut reports whether a method of the helper takes the place of other code, for speed.
+func (m *Method) IsShortcut() bool { return strings.HasPrefix(m.Name, "fast$") }
+
+// shortcut returns what calls of a static method of the library run in its place, or the method itself.
+//
+// A method of the helper named like fast$java_util_Arrays$fill stands in for the
+// one of that name and descriptor. It does long inputs in Go, and passes the rest on.
+func (m *Machine) shortcut(method *Method) *Method {
+	for _, candidate := range m.helper.shortcuts[method.Class.Name] {
+		if candidate.Descriptor == method.Descriptor && strings.Split(candidate.Name, "$")[2] == method.Name && method.Class.Loader == m.Boot {
+			return candidate
+		}
+	}
+	return method
 }

@@ -21,10 +21,19 @@ const (
 	ShapeCheck     // the offset at which subtypes display this shape, or 0
 	ShapeTable     // pairs of a shape and its method table
 	ShapeTableMask // the hash table's size in bytes, less one pair
+	ShapeArray     // the shape of arrays of this, once there is one
+	ShapeTraits    // the bits below
 	ShapeDisplay
 	ShapeVTable = ShapeDisplay + 4*displayDepth // method records
 
 	displayDepth = 8
+)
+
+// The bits of ShapeTraits.
+const (
+	TraitInterface = 1 << iota
+	TraitPrimitive
+	TraitCopyable // Object.clone need only copy it
 )
 
 // A method's record.
@@ -253,7 +262,9 @@ func (m *Machine) makeShape(c *Class) {
 	set(ShapeClassID, uint32(c.ID))
 	if c.Component != nil {
 		set(ShapeComponent, uint32(c.Component.Shape))
+		*h.U32(heap.Addr(c.Component.Shape) + ShapeArray) = uint32(c.Shape)
 	}
+	set(ShapeTraits, c.Traits())
 	for i, method := range c.vtable {
 		set(ShapeVTable+4*i, uint32(method.Record))
 	}
@@ -293,6 +304,20 @@ func (m *Machine) describeDispatch(method *Method) {
 		*h.U32(method.Record + RecordSlot) = uint32(4 * method.Index)
 		*h.U32(method.Record + RecordInterface) = uint32(c.Shape)
 	}
+}
+
+// Traits is the class's ShapeTraits.
+func (c *Class) Traits() uint32 {
+	isCloneable := func(i *Class) bool { return i.Name == "java/lang/Cloneable" }
+	switch {
+	case c.IsInterface():
+		return TraitInterface
+	case c.IsPrimitive():
+		return TraitPrimitive
+	case slices.ContainsFunc(c.AllInterfaces, isCloneable) && c.layout.Kind < heap.Weak && !c.Finalizable:
+		return TraitCopyable
+	}
+	return 0
 }
 
 // DisplaySlot is the offset at which every subtype's shape holds c's, or 0 if c is not displayed.

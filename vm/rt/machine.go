@@ -52,6 +52,8 @@ type Machine struct {
 	Journal    Journal
 	// Compiler is nil when the machine only interprets.
 	Compiler Compiler
+	// HashState is the address of the generator that IdentityHash draws from.
+	HashState heap.Addr
 	// Log receives the machine's own reports, such as -Xlog's.
 	Log io.Writer
 
@@ -81,7 +83,6 @@ type Machine struct {
 	strings     stringTable
 	monitors    map[heap.Ref]*monitor
 	provisional []provisionalLink
-	hashState   uint32
 	hiddenCount int64
 	numbering   numbering
 	traceBuffer []int64
@@ -112,10 +113,9 @@ func New(config Config) (*Machine, error) {
 	m := &Machine{
 		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
 		Modules: []*Module{nil}, Classes: []*Class{nil}, Methods: []*Method{nil}, Codes: []*Code{nil}, Pools: []*Pool{nil},
-		bootPath:  classpath.NewPath(config.Options.BootAppend),
-		patches:   map[string]*classpath.Path{},
-		monitors:  map[heap.Ref]*monitor{},
-		hashState: 0x2545f491,
+		bootPath: classpath.NewPath(config.Options.BootAppend),
+		patches:  map[string]*classpath.Path{},
+		monitors: map[heap.Ref]*monitor{},
 	}
 	for module, entries := range config.Options.Patches {
 		m.patches[module] = classpath.NewPath(entries)
@@ -142,6 +142,8 @@ func New(config Config) (*Machine, error) {
 	}
 	m.Heap.References.Keep = m.World.Replaying()
 	m.Heap.WatchMoves(m.numbering.move)
+	m.HashState = m.Heap.NewStatic()
+	*m.Heap.U32(m.HashState) = 0x2545f491
 	m.Heap.WatchMoves(m.moveMonitors)
 	m.Heap.WatchMoves(m.strings.move)
 	m.startJournal()

@@ -152,6 +152,7 @@ func (t *Thread) AllocateArray(shape heap.Shape, length int32) (heap.Ref, error)
 	if err := t.Reserve(h.ArraySize(shape, int(length))); err != nil {
 		return 0, err
 	}
+	t.Machine.Worked(int(length))
 	return h.NewArray(shape, int(length)), nil
 }
 
@@ -182,14 +183,18 @@ func (m *Machine) fillMultiArray(c *Class, lengths []int32) heap.Ref {
 	return array
 }
 
+// The sequence of identity hashes, which compiled code draws from too.
+const (
+	HashMultiplier = 0x2c9277b5
+	HashIsSet      = 1 << 31 // in the mark word: keeps a hash from being zero
+)
+
 // IdentityHash returns an object's identity hash, drawing it from a fixed sequence the first time.
 func (m *Machine) IdentityHash(object heap.Ref) int32 {
 	mark := m.Heap.Mark(object)
-	for *mark>>heap.MarkHashShift == 0 {
-		m.hashState ^= m.hashState << 13
-		m.hashState ^= m.hashState >> 17
-		m.hashState ^= m.hashState << 5
-		*mark |= m.hashState << heap.MarkHashShift
+	if state := m.Heap.U32(m.HashState); *mark>>heap.MarkHashShift == 0 {
+		*state = *state*HashMultiplier + 1
+		*mark |= (*state^*state>>15)<<heap.MarkHashShift | HashIsSet
 	}
 	return int32(*mark >> heap.MarkHashShift)
 }

@@ -150,7 +150,11 @@ func (q *quickener) classOperand(op bytecode.Op) error {
 	case bytecode.Anewarray:
 		q.in.Quick, q.in.A = OpNewArray, int32(m.ArrayOf(c).Shape)
 	case bytecode.Multianewarray:
-		q.callHelper(m.multiArrayMaker(int(q.in.B)), c, q.in.B)
+		maker := m.Helper("fast$newMatrix")
+		if q.in.B != 2 {
+			maker = m.multiArrayMaker(int(q.in.B))
+		}
+		q.callHelper(maker, c, q.in.B)
 	case bytecode.Checkcast:
 		q.in.Quick, q.in.A = OpCheckCast, int32(c.Shape)
 	case bytecode.Instanceof:
@@ -213,6 +217,9 @@ func (q *quickener) call(op bytecode.Op) error {
 		}
 		if err := q.require(method.Class); err != nil {
 			return err
+		}
+		if !q.Machine.IsHelper(q.pool.Class) {
+			method = q.Machine.shortcut(method)
 		}
 		q.in.Quick = OpCallStatic
 	case op == bytecode.Invokespecial:

@@ -144,6 +144,18 @@ func (m *Machine) ExtendSlice() bool {
 	return true
 }
 
+// LongWork is the number of array elements above which one tick's work counts against the slice. Compiled code leaves such work to Go.
+const LongWork = 32 << 10
+
+// Worked shortens the slice after a single tick has gone through many elements, or a loop of such ticks would starve the other threads.
+func (s *scheduler) Worked(elements int) {
+	const elementsPerTick = 64
+	if elements > LongWork && s.Budget > 0 {
+		s.trueEnd = max(s.currentSliceEnd()-int64(elements/elementsPerTick), s.Ticks()+1)
+		s.runUntil(s.trueEnd)
+	}
+}
+
 // makeReady queues a thread. Slice ends matter again, so it undoes ExtendSlice.
 func (m *Machine) makeReady(t *Thread) {
 	m.ready = append(m.ready, t)

@@ -25,9 +25,12 @@ const (
 
 func (b *builder) isWorthInlining(code *rt.Code) bool {
 	method, size := code.Method, len(code.Instrs)
-	if b.frame.depth >= deepestEver || method.IsPrivilegedCall() || b.machine.IsHelper(method.Class) ||
+	if b.frame.depth >= deepestEver || method.IsPrivilegedCall() ||
 		method.HasJDKAnnotation("Ljdk/internal/vm/annotation/DontInline;") || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ChangesCurrentThread;") {
 		return false
+	}
+	if b.machine.IsHelper(method.Class) && !method.IsShortcut() {
+		return false // the machine finds those by their frames
 	}
 	if size <= trivialSize && code != b.frame.code || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ForceInline;") {
 		return b.inlinedSize < 2*totalSize && b.Block.Freq > coldFreq/100

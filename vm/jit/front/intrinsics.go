@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -123,8 +124,17 @@ func objectExpansion(name string) expansion {
 			referent := b.load('L', ir.AnyMemory, int64(b.machine.Heap.References.Referent), args[0])
 			return b.holds(ir.Test{Cond: ir.Eq, X: referent, Y: args[1]}), true
 		}
-	case "Array.newArray":
+	case "Array.newArray", "VMHelper.newArray":
 		return (*builder).newArray
+	case "Array.getLength":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			b.guard(ir.Test{Cond: ir.Ne, X: args[0], Y: b.null()}, mach.Intrinsic)
+			array := b.best(args[0])
+			isArray := b.guard(ir.Test{Cond: ir.Ne, X: b.meta('I', b.ShapeOf(array), rt.ShapeComponent), Y: b.Int(0)}, mach.Intrinsic)
+			return b.Length(b.Make(ir.Pi, 'L', array, cmp.Or(isArray, b.Int(0)))), true
+		}
+	case "Reflection.getCallerClass":
+		return (*builder).callerClass
 	}
 	return nil
 }
@@ -157,11 +167,33 @@ func (b *builder) mirrored(mirror *ir.Value) *ir.Value {
 	return b.Add(v)
 }
 
+// identityHash follows rt.Machine.IdentityHash.
 func (b *builder) identityHash(args []*ir.Value) (*ir.Value, bool) {
 	b.guard(ir.Test{Cond: ir.Ne, X: args[0], Y: b.null()}, mach.Intrinsic)
-	hash := b.Make(ir.Shr, 'I', b.load('I', ir.AnyMemory, heap.MarkOffset, b.best(args[0])), b.Int(heap.MarkHashShift))
-	b.guard(ir.Test{Cond: ir.Ne, X: hash, Y: b.Int(0)}, mach.Intrinsic)
-	return hash, true
+	object, stateAt := b.best(args[0]), int64(b.machine.HashState)
+	marks, states := b.aliasOf("marks"), b.aliasOf("hash state")
+	with := func(op ir.Op, x *ir.Value, y int64) *ir.Value { return b.Make(op, 'I', x, b.Int(y)) }
+	mark := b.load('I', ir.AnyMemory, heap.MarkOffset, object) // locking writes it too
+	var paths []path
+	b.fork(ir.Test{Cond: ir.Lt, X: mark, Y: b.Int(0)}, 0.9, func() { paths = append(paths, b.suspend(mark)) }, func() {
+		state := with(ir.Add, with(ir.Mul, b.load('I', states, stateAt), rt.HashMultiplier), 1)
+		b.store('I', states, stateAt, state)
+		drawn := with(ir.Shl, b.Make(ir.Xor, 'I', state, with(ir.Shr, state, 15)), heap.MarkHashShift)
+		marked := b.Make(ir.Or, 'I', mark, with(ir.Or, drawn, rt.HashIsSet))
+		b.store('I', marks, heap.MarkOffset, object, marked)
+		paths = append(paths, b.suspend(marked))
+	})
+	return with(ir.Shr, b.join(paths)[0], heap.MarkHashShift), true
+}
+
+// callerClass answers from the inlined frames, if they reach far enough.
+func (b *builder) callerClass([]*ir.Value) (*ir.Value, bool) {
+	for f := b.frame.caller; f != nil; f = f.caller {
+		if !b.machine.IsPlumbing(f.code) {
+			return b.object(f.code.Method.Class.Mirror), true
+		}
+	}
+	return nil, false
 }
 
 func (b *builder) newArray(args []*ir.Value) (*ir.Value, bool) {
@@ -170,12 +202,11 @@ func (b *builder) newArray(args []*ir.Value) (*ir.Value, bool) {
 		return nil, false
 	}
 	// Leaving before the allocation could throw keeps the native in the stack trace.
-	b.guard(ir.Test{Cond: ir.Below, X: args[1], Y: b.Int(1 << 24)}, mach.Intrinsic)
+	b.guard(ir.Test{Cond: ir.Below, X: args[1], Y: b.Int(rt.LongWork)}, mach.Intrinsic)
 	return b.allocate(component.KnownArray(), args[1]), true
 }
 
 func classExpansion(name string) expansion {
-	var property func(*rt.Class) bool
 	switch name {
 	case "isArray":
 		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
@@ -194,17 +225,20 @@ func classExpansion(name string) expansion {
 			return b.holds(ir.Test{Cond: ir.Subshape, X: b.mirrored(args[1]), Y: b.mirrored(args[0])}), true
 		}
 	case "isInterface":
-		property = (*rt.Class).IsInterface
+		return hasTrait(rt.TraitInterface)
 	case "isPrimitive":
-		property = (*rt.Class).IsPrimitive
-	default:
-		return nil
+		return hasTrait(rt.TraitPrimitive)
 	}
+	return nil
+}
+
+func hasTrait(trait int64) expansion {
 	return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
-		if class := b.machine.Mirrored(b.peek(args[0])); class != nil {
-			return b.constant('Z', rt.Bool(property(class))), true
+		shape := b.mirrored(args[0])
+		if shape.Op == ir.Const {
+			return b.constant('Z', rt.Bool(int64(shape.Class.Traits()) == trait)), true
 		}
-		return nil, false
+		return b.holds(ir.Test{Cond: ir.Eq, X: b.meta('I', shape, rt.ShapeTraits), Y: b.Int(trait)}), true
 	}
 }
 

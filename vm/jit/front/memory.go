@@ -71,7 +71,7 @@ func isTrusted(f *rt.Field) bool {
 	}
 	name := f.Class.Name
 	return f.IsTrustedFinal() || f.Class.Loader.ID == 0 && (strings.HasPrefix(name, "java/lang/invoke/") || strings.HasPrefix(name, "sun/invoke/") ||
-		strings.HasSuffix(name, "FieldUpdaterImpl") || name == "java/lang/String" || f.Name == "value" && f.Class.Package() == "java/lang")
+		strings.HasSuffix(name, "FieldUpdaterImpl") || name == "java/lang/String" || name == "java/lang/Class" && f.Name == "componentType" || f.Name == "value" && f.Class.Package() == "java/lang")
 }
 
 // isRetargeted reports whether a field is one that java.lang.invoke declares final and then changes.

@@ -42,6 +42,7 @@ const (
 	WordRecord       // the method, for ExitCall and ExitDispatch
 	WordFPLimit      // the thread's StackLimit as a host address
 	WordMachineLimit // how low the machine stack may go
+	WordMirrorShape  // the offset in a Class object of the shape that it stands for
 	wordStubs
 
 	wordSaved = wordStubs + 8*heap.Addr(numStubs)

@@ -12,8 +12,9 @@ func (m *Emitter) arrayCopyStub(slow Label) {
 	for i, r := range []Reg{source, from, target, to, count} {
 		m.Emit(Mov, D, r, Slot(int32(i)*rt.SlotSize))
 	}
-	m.Emit(Test, Q, Ticks, R(Ticks))
-	m.Jcc(LessEqual, slow)
+	m.requireTick(slow)
+	m.Imm(Cmp, D, R(count), rt.LongWork)
+	m.Jcc(Above, slow)
 	for _, array := range [][2]Reg{{source, from}, {target, to}} {
 		m.Emit(Test, D, array[0], R(array[0]))
 		m.Jcc(Equal, slow)
@@ -58,13 +59,79 @@ func (m *Emitter) arrayCopyStub(slow Label) {
 	m.Bind(done)
 	m.Emit(Add, Q, source, R(Arena))
 	m.Emit(Add, Q, target, R(Arena))
-	m.moveBytes()
+	m.moveBytes(func() {})
 }
 
-// moveBytes copies RCX bytes from RSI to RDI, which may overlap, and returns.
-func (m *Emitter) moveBytes() {
+func (m *Emitter) requireTick(slow Label) {
+	m.Emit(Test, Q, Ticks, R(Ticks))
+	m.Jcc(LessEqual, slow)
+}
+
+// sizeOfArray computes in RCX the bytes of an array of the shape in R8 and the length in R9.
+func (m *Emitter) sizeOfArray() {
+	m.Emit(MovzxB, D, RCX, Record(R8, heap.ShapeShift))
+	m.Vex(Shlx, Q, RCX, RCX, R(R9))
+	m.Imm(Add, Q, R(RCX), heap.ArrayBase+7)
+	m.Imm(And, Q, R(RCX), -8)
+}
+
+// takeObject allocates RCX bytes, at RDI, for the shape in R8, and charges the native's tick.
+func (m *Emitter) takeObject(slow Label) {
+	m.requireTick(slow)
+	m.Emit(Mov, Q, RDI, Word(heap.EdenTop))
+	m.Emit(Lea, Q, RDX, Indexed(RDI, RCX, 0, 0))
+	m.bump(slow)
+	m.Imm(Sub, Q, R(Ticks), 1)
+	m.Emit(MovStore, Q, R8, Record(RDI, 0))
+}
+
+func (m *Emitter) cloneStub(slow Label) {
+	sized := m.NewLabel()
+	m.Emit(Mov, D, RSI, Slot(0))
+	m.Emit(Mov, D, R8, Field(RSI, heap.ShapeOffset))
+	m.Imm(Cmp, D, Record(R8, rt.ShapeTraits), rt.TraitCopyable)
+	m.Jcc(NotEqual, slow)
+	m.Emit(Mov, D, RCX, Record(R8, heap.ShapeSize))
+	m.Imm(Cmp, B, Record(R8, heap.ShapeKind), int32(heap.Instance))
+	m.Jcc(Equal, sized)
+	m.Emit(Mov, D, R9, Field(RSI, heap.LengthOffset))
+	m.sizeOfArray()
+	m.Bind(sized)
+	m.takeObject(slow)
+	m.Emit(Mov, Q, R8, R(RDI))
+	m.Shift(Shr, Q, R8, heap.RefShift)
+	m.Emit(Lea, Q, RSI, Field(RSI, heap.HeaderSize))
+	m.Emit(Lea, Q, RDI, Record(RDI, heap.HeaderSize))
+	m.Imm(Sub, Q, R(RCX), heap.HeaderSize)
+	m.moveBytes(func() { m.Move(D, RAX, R8) })
+}
+
+func (m *Emitter) newArrayStub(slow Label) {
+	m.Emit(Mov, D, RSI, Slot(0))
+	m.Emit(Mov, D, R9, Slot(rt.SlotSize))
+	m.Emit(Test, D, RSI, R(RSI))
+	m.Jcc(Equal, slow)
+	m.Emit(Lea, Q, RSI, Field(RSI, 0))
+	m.Emit(Add, Q, RSI, Word(WordMirrorShape))
+	m.Emit(Mov, D, R8, Mem(RSI, 0))
+	m.Emit(Mov, D, R8, Record(R8, rt.ShapeArray))
+	m.Emit(Test, D, R8, R(R8))
+	m.Jcc(Equal, slow)
+	m.sizeOfArray() // a negative length makes it larger than any eden
+	m.takeObject(slow)
+	m.Move(Q, RAX, RDI)
+	m.finishArray(R9)
+	m.Ret()
+}
+
+// moveBytes copies RCX bytes from RSI to RDI, which may overlap, and returns what result leaves in RAX.
+func (m *Emitter) moveBytes(result func()) {
 	head := func(base Reg) Operand { return Mem(base, 0) }
 	tail := func(base Reg, n int32) Operand { return Indexed(base, RCX, 0, -n) }
+	done := func() {
+		result()
+		m.Ret()
+	}
 	large := m.NewLabel()
 	m.Imm(Cmp, Q, R(RCX), 32)
 	m.Jcc(Above, large)
@@ -84,10 +151,10 @@ func (m *Emitter) moveBytes() {
 			m.Emit(MovStore, Size(n), RAX, head(RDI))
 			m.Emit(MovStore, Size(n), RDX, tail(RDI, n))
 		}
-		m.Ret()
+		done()
 		m.Bind(shorter)
 	}
-	m.Ret()
+	done()
 
 	m.Bind(large)
 	backward, finish := m.NewLabel(), m.NewLabel()
@@ -113,7 +180,7 @@ func (m *Emitter) moveBytes() {
 	m.Vex(MovupsStore, Y, X0, NoReg, head(RDI))
 	m.Vex(MovupsStore, Y, X15, NoReg, tail(RDI, 32))
 	m.VZeroUpper()
-	m.Ret()
+	done()
 	m.Align(32)
 	m.Bind(backward)
 	copyAt(RDX)

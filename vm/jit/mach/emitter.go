@@ -185,14 +185,18 @@ func (m *Emitter) New(shape heap.Shape, size, length int32, full Label) {
 
 // NewArray is New for a length in a register. Negative and long ones go to full too.
 func (m *Emitter) NewArray(shape heap.Shape, shift uint8, length Reg, full Label) {
-	const longest = 1 << 15
-	m.Imm(Cmp, D, R(length), longest)
+	m.Imm(Cmp, D, R(length), rt.LongWork)
 	m.Jcc(Above, full)
 	m.Emit(Mov, Q, RAX, Word(heap.EdenTop))
 	m.Emit(Lea, Q, RDX, Indexed(RAX, length, shift, heap.ArrayBase+7))
 	m.Imm(And, Q, R(RDX), -8)
 	m.bump(full)
 	m.StoreImm(Q, Record(RAX, 0), int32(shape))
+	m.finishArray(length)
+}
+
+// finishArray sets the length of the array just allocated at RAX, zeroes it, and makes RAX a reference.
+func (m *Emitter) finishArray(length Reg) {
 	m.Emit(MovStore, Q, length, Record(RAX, heap.LengthOffset))
 	m.Vex(Xorps, D, X15, X15, R(X15))
 	m.Emit(Lea, Q, RDX, Mem(RAX, heap.ArrayBase))

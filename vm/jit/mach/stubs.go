@@ -23,8 +23,10 @@ const (
 	StubCall
 	// StubDispatch is the entry for the virtual or interface method whose record is in RDX.
 	StubDispatch
-	// StubArrayCopy is the entry of System.arraycopy, whose record is in RAX.
+	// These are entries for natives, which they leave the unusual cases to: System.arraycopy, Object.clone and Array.newArray.
 	StubArrayCopy
+	StubClone
+	StubNewArray
 	stubSite
 	stubSubtype   // sets Equal if the shape in RAX is a subtype of that in RDX
 	stubLock      // sets Equal if it locked the object in RAX for the owner in RDX
@@ -84,6 +86,8 @@ func Stubs() (text []byte, offsets []int32) {
 			exit(ExitDispatch)
 		},
 		StubArrayCopy: func() { m.arrayCopyStub(call) },
+		StubClone:     func() { m.cloneStub(call) },
+		StubNewArray:  func() { m.newArrayStub(call) },
 		stubSite: func() {
 			m.eachSavedRegister(func(r Reg, saved Operand) { m.Store('J', r, saved) })
 			exit(ExitSite)
@@ -208,12 +212,20 @@ func (m *Emitter) lockStub() {
 	m.Bind(done)
 	m.Pop(RCX)
 	m.Ret()
-	// Only the latest entry is searched. Below the first lie the stack's unused, zero bytes.
+	// Below the first entry lie the value stack's unused, zero bytes.
 	m.Bind(held)
 	m.Imm(Or, D, R(RDX), rt.LockRecursive)
-	m.Emit(Cmp, D, RAX, Record(RCX, -2*rt.LockEntrySize))
-	m.Jcc(Equal, push)
+	search, mine := m.Here(), m.NewLabel()
+	m.Imm(Sub, Q, R(RCX), rt.LockEntrySize)
+	m.Emit(Cmp, D, RAX, Record(RCX, -rt.LockEntrySize))
+	m.Jcc(Equal, mine)
+	m.Imm(Cmp, D, Record(RCX, -rt.LockEntrySize), 1)
+	m.Jcc(AboveEqual, search)
 	m.Jmp(done)
+	m.Bind(mine)
+	m.Emit(Mov, Q, RCX, Word(rt.RegisterLockTop))
+	m.Imm(Add, Q, R(RCX), rt.LockEntrySize)
+	m.Jmp(push)
 }
 
 func (m *Emitter) unlockStub() {

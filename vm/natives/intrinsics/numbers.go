@@ -14,6 +14,7 @@ import (
 // Bind adds the package's intrinsics to a table.
 func Bind(table *bind.Table) {
 	bindNumbers(table)
+	bindBulk(table)
 }
 
 func ofDouble(f func(float64) float64) rt.Native {

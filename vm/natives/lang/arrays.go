@@ -65,7 +65,7 @@ func arraycopy(c *rt.Call) error {
 	size := rt.SizeOfType(sourceType.Type)
 	start := target.Addr() + heap.ArrayBase + heap.Addr(to*size)
 	copy(c.Heap.Bytes(start, count*size), c.Heap.Bytes(source.Addr()+heap.ArrayBase+heap.Addr(from*size), count*size))
-	if !sourceType.IsPrimitive() {
+	if c.Worked(count); !sourceType.IsPrimitive() {
 		c.Heap.Dirty(start, count*size)
 	}
 	return err
@@ -106,6 +106,12 @@ func bindArrays(table *bind.Table) {
 		})
 	}
 	table.Natives("java/lang/reflect/Array", methods)
+	table.Natives(HelperClass, bind.Methods{
+		"newArray": methods["newArray"],
+		"newLargeMatrix": func(c *rt.Call) error {
+			return c.ReturnRefOr(c.Thread.NewMultiArray(c.Class(2), []int32{c.Int(0), c.Int(1)}))
+		},
+	})
 }
 
 // primitiveNames yields each primitive type, and its name as it appears in accessors such as getInt.

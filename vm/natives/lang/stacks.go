@@ -45,32 +45,11 @@ func bindStacks(table *bind.Table) {
 	})
 }
 
-// isPlumbing reports whether caller checks look through a frame: it only passes a call on.
-func isPlumbing(c *rt.Call, code *rt.Code) bool {
-	method := code.Method
-	switch class := method.Class; {
-	case c.IsHelper(class), class.Loader.IsReflective():
-		return true
-	case class.Loader != c.Boot:
-		return false
-	case class.Name == methodClass:
-		return method.Name == "invoke"
-	case code.Hidden && method.HasJDKAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;"):
-		return true
-	}
-	for class := range method.Class.Ancestry() {
-		if class.Name == "jdk/internal/reflect/MethodAccessorImpl" {
-			return true
-		}
-	}
-	return false
-}
-
 // callers lists the classes of the frames that are wanted and are not plumbing, innermost first.
 func callers(c *rt.Call, wanted func(*rt.Code) bool) []*rt.Class {
 	var classes []*rt.Class
 	for a := range c.Thread.Activations {
-		if wanted(a.Code) && !isPlumbing(c, a.Code) {
+		if wanted(a.Code) && !c.IsPlumbing(a.Code) {
 			classes = append(classes, a.Code.Method.Class)
 		}
 	}
@@ -80,7 +59,7 @@ func callers(c *rt.Call, wanted func(*rt.Code) bool) []*rt.Class {
 func callerClass(c *rt.Call) error {
 	depth := 0 // this native, then the method that asks
 	for a := range c.Thread.Activations {
-		if depth++; depth > 2 && !isPlumbing(c, a.Code) {
+		if depth++; depth > 2 && !c.IsPlumbing(a.Code) {
 			return c.ReturnClass(a.Code.Method.Class)
 		}
 	}

@@ -568,4 +568,169 @@ final class VMHelper {
     private static native Object call(int method, Object receiver, Object[] args) throws Throwable;
     private static native StackTraceElement[] java_lang_StackTraceElement$of(StackTraceElement[] trace);
     private static native void java_lang_ref_Finalizer$register(Object instance);
+
+    // Shortcuts: see helper.go. Inputs shorter than BULK stay in Java, where the compiler inlines them.
+
+    private static final int BULK = 64;
+
+    static Object fast$newMatrix(int rows, int columns, Class<?> type) {
+        if ((rows | columns) >>> 8 != 0) {
+            return newLargeMatrix(rows, columns, type);
+        }
+        Class<?> row = type.componentType();
+        Object[] matrix = (Object[]) newArray(row, rows);
+        for (int i = 0; i < rows; i++) {
+            matrix[i] = newArray(row.componentType(), columns);
+        }
+        return matrix;
+    }
+
+    static boolean fast$java_lang_StringLatin1$equals(byte[] a, byte[] b) {
+        return a.length < BULK || a.length != b.length ? StringLatin1.equals(a, b) : mismatch(a, BYTES, b, BYTES, a.length) < 0;
+    }
+
+    static int fast$java_lang_StringLatin1$compareTo(byte[] a, byte[] b) {
+        if (a.length < BULK || b.length < BULK || a[0] != b[0]) {
+            return StringLatin1.compareTo(a, b);
+        }
+        int i = (int) mismatch(a, BYTES, b, BYTES, Math.min(a.length, b.length));
+        return i < 0 ? a.length - b.length : (a[i] & 0xff) - (b[i] & 0xff);
+    }
+
+    static int fast$jdk_internal_util_ArraysSupport$vectorizedMismatch(Object a, long aAt, Object b, long bAt, int length, int shift) {
+        if ((long) length << shift < 4 * BULK) {
+            return jdk.internal.util.ArraysSupport.vectorizedMismatch(a, aAt, b, bAt, length, shift);
+        }
+        return (int) (mismatch(a, aAt, b, bAt, (long) length << shift) >> shift);
+    }
+
+    static int fast$java_lang_StringLatin1$hashCode(byte[] value) {
+        return value.length < 2 * BULK ? StringLatin1.hashCode(value) : hash(value);
+    }
+
+    static int fast$java_lang_StringLatin1$indexOfChar(byte[] value, int c, int from, int end) {
+        int near = end - from < 2 * BULK ? end : from + BULK / 2;
+        int found = java_lang_StringLatin1$indexOfChar(value, c, from, near);
+        return found >= 0 || near == end || c >>> 8 != 0 ? found : indexOfByte(value, near, end, c);
+    }
+
+    static int fast$java_lang_StringLatin1$indexOf(byte[] value, int end, byte[] wanted, int length, int from) {
+        return end - from < 2 * BULK ? StringLatin1.indexOf(value, end, wanted, length, from) : indexOfBytes(value, from, end, wanted, length);
+    }
+
+    static int fast$java_lang_StringLatin1$indexOf$whole(byte[] value, byte[] wanted) {
+        return value.length < 2 * BULK ? StringLatin1.indexOf(value, wanted) : indexOfBytes(value, 0, value.length, wanted, wanted.length);
+    }
+
+    static boolean fast$java_lang_StringCoding$hasNegatives(byte[] bytes, int from, int length) {
+        return length < BULK || !fast$fits(bytes.length, from, length)
+                ? java_lang_StringCoding$hasNegatives(bytes, from, length) : leadingAscii(bytes, from, length) < length;
+    }
+
+    static int fast$java_lang_StringCoding$countPositives(byte[] bytes, int from, int length) {
+        return length < BULK || !fast$fits(bytes.length, from, length)
+                ? java_lang_StringCoding$countPositives(bytes, from, length) : leadingAscii(bytes, from, length);
+    }
+
+    static void fast$java_lang_StringLatin1$inflate(byte[] source, int from, char[] target, int to, int length) {
+        if (length < BULK || target == null || !fast$fits(source.length, from, length) || !fast$fits(target.length, to, length)) {
+            StringLatin1.inflate(source, from, target, to, length);
+        } else {
+            inflate(source, from, target, to, length);
+        }
+    }
+
+    static int fast$java_lang_StringUTF16$compress(char[] source, int from, byte[] target, int to, int length) {
+        boolean done = length >= BULK && source != null && fast$fits(source.length, from, length) && fast$fits(target.length, to, length)
+                && compress(source, from, target, to, length);
+        return done ? length : StringUTF16.compress(source, from, target, to, length);
+    }
+
+    static void fast$java_util_Arrays$fill$boolean(boolean[] array, boolean value) {
+        if (array == null || array.length < BULK) {
+            java.util.Arrays.fill(array, value);
+        } else {
+            fill(array, value ? 1 : 0);
+        }
+    }
+
+    static void fast$java_util_Arrays$fill$byte(byte[] array, byte value) {
+        if (array == null || array.length < BULK) {
+            java.util.Arrays.fill(array, value);
+        } else {
+            fill(array, value);
+        }
+    }
+
+    static void fast$java_util_Arrays$fill$char(char[] array, char value) {
+        if (array == null || array.length < BULK) {
+            java.util.Arrays.fill(array, value);
+        } else {
+            fill(array, value);
+        }
+    }
+
+    static void fast$java_util_Arrays$fill$int(int[] array, int value) {
+        if (array == null || array.length < BULK) {
+            java.util.Arrays.fill(array, value);
+        } else {
+            fill(array, value);
+        }
+    }
+
+    static void fast$java_util_Arrays$fill$long(long[] array, long value) {
+        if (array == null || array.length < BULK) {
+            java.util.Arrays.fill(array, value);
+        } else {
+            fill(array, value);
+        }
+    }
+
+    static void fast$java_util_Arrays$fill$double(double[] array, double value) {
+        if (array == null || array.length < BULK) {
+            java.util.Arrays.fill(array, value);
+        } else {
+            fill(array, Double.doubleToRawLongBits(value));
+        }
+    }
+
+    static int[] fast$java_math_BigInteger$implMultiplyToLen(int[] x, int xLength, int[] y, int yLength, int[] product) {
+        if (xLength * (long) yLength < 2 * BULK) {
+            return java_math_BigInteger$implMultiplyToLen(x, xLength, y, yLength, product);
+        }
+        return multiply(x, xLength, y, yLength, product == null || product.length < xLength + yLength ? new int[xLength + yLength] : product);
+    }
+
+    static int[] fast$java_math_BigInteger$implMontgomeryMultiply(int[] x, int[] y, int[] modulus, int length, long inverse, int[] product) {
+        return montgomery(x, y, modulus, length, inverse, product);
+    }
+
+    static int[] fast$java_math_BigInteger$implMontgomerySquare(int[] x, int[] modulus, int length, long inverse, int[] product) {
+        return montgomery(x, x, modulus, length, inverse, product);
+    }
+
+    private static boolean fast$fits(int size, int from, int length) {
+        return from >= 0 && from <= size - length;
+    }
+
+    /** Where the elements of an array start. */
+    private static final long BYTES = 16;
+
+    private static native Object newArray(Class<?> component, int length);
+    private static native Object newLargeMatrix(int rows, int columns, Class<?> type);
+    private static native long mismatch(Object a, long aAt, Object b, long bAt, long bytes);
+    private static native int hash(byte[] value);
+    private static native int indexOfByte(byte[] value, int from, int end, int wanted);
+    private static native int indexOfBytes(byte[] value, int from, int end, byte[] wanted, int length);
+    private static native int leadingAscii(byte[] bytes, int from, int length);
+    private static native void inflate(byte[] source, int from, char[] target, int to, int length);
+    private static native boolean compress(char[] source, int from, byte[] target, int to, int length);
+    private static native void fill(Object array, long bits);
+    private static native int[] multiply(int[] x, int xLength, int[] y, int yLength, int[] product);
+    private static native int[] montgomery(int[] x, int[] y, int[] modulus, int length, long inverse, int[] product);
+
+    private static native int java_lang_StringLatin1$indexOfChar(byte[] value, int c, int from, int end);
+    private static native boolean java_lang_StringCoding$hasNegatives(byte[] bytes, int from, int length);
+    private static native int java_lang_StringCoding$countPositives(byte[] bytes, int from, int length);
+    private static native int[] java_math_BigInteger$implMultiplyToLen(int[] x, int xLength, int[] y, int yLength, int[] product);
 }
