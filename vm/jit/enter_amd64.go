@@ -9,5 +9,8 @@ import (
 // Supported reports whether this processor can run the compilers' code: any x86-64 since about 2013.
 func Supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasFMA }
 
-//go:noescape
-func enter(stub uintptr, arena unsafe.Pointer)
+// enter runs machine code, and calls exited each time that it leaves.
+func enter(stub uintptr, arena unsafe.Pointer, c *Compiler)
+
+// exited returns the stub to go back in by, or 0 to return from enter.
+func exited(c *Compiler) uintptr { return c.handleExit() } //nolint:unused // enter calls it

@@ -69,17 +69,16 @@ func (c *Compiler) canEnter(t *rt.Thread, u *unit) bool {
 // start turns the top frame into a run that begins at an address.
 func (c *Compiler) start(t *rt.Thread, address uintptr) {
 	frame, s := t.Top(), stackOf(t)
-	s.push(c.stubs[mach.StubReturn])
 	s.push(address)
 	s.push(c.host(frame.FP))
 	frame.Flags, frame.MachineSP = frame.Flags&rt.ReturnFlags|rt.Compiled, s.top
-	c.execute(t)
+	c.execute(t, mach.StubStart)
 }
 
 // Resume continues the run on top of the stack, to which a call has just returned.
 func (c *Compiler) Resume(t *rt.Thread) {
 	if c.hasTicks() {
-		c.execute(t)
+		c.execute(t, mach.StubResume)
 	} else {
 		c.Settle(t)
 	}
@@ -95,31 +94,41 @@ func (c *Compiler) Settle(t *rt.Thread) {
 }
 
 // execute runs the machine code on top of the stack until the machine's loop is needed.
-func (c *Compiler) execute(t *rt.Thread) {
-	m, h, s := c.machine, c.machine.Heap, t.Tier.(*machineStack)
+func (c *Compiler) execute(t *rt.Thread, stub mach.Stub) {
+	h, s := c.machine.Heap, t.Tier.(*machineStack)
 	*h.U64(mach.WordFPLimit), *h.U64(mach.WordMachineLimit) = uint64(c.host(t.StackLimit)), uint64(s.limit())
-	for stub := mach.StubResume; ; {
-		*h.U64(mach.WordSP), *h.U64(mach.WordTicks) = uint64(t.Top().MachineSP), uint64(m.Budget-mach.TickMargin)
-		enter(c.stubs[stub], h.Pointer(0))
-		s.top, m.Budget = uintptr(*h.U64(mach.WordSP)), int64(*h.U64(mach.WordTicks))+mach.TickMargin
-		t.Top().MachineSP = s.top
+	enter(c.ready(t, stub), h.Pointer(0), c)
+}
 
-		var goOn bool
-		switch exit := mach.Exit(*h.U32(mach.WordExit)); exit {
-		case mach.ExitReturn:
-			if *s.word(s.top + wordSize) == c.stubs[mach.StubReturn] {
-				s.top += 2 * wordSize
-				t.Return()
-			}
-		case mach.ExitSite:
-			stub, goOn = mach.StubRestore, c.handleSite(t)
-		default:
-			stub, goOn = mach.StubResume, c.handleCall(t, exit, heap.Addr(*s.word(s.top)-c.host(0)))
+// ready tells machine code where the thread stands, and returns a stub's address.
+func (c *Compiler) ready(t *rt.Thread, stub mach.Stub) uintptr {
+	m := c.machine
+	*m.Heap.U64(mach.WordSP), *m.Heap.U64(mach.WordTicks) = uint64(t.Top().MachineSP), uint64(m.Budget-mach.TickMargin)
+	return c.stubs[stub]
+}
+
+// handleExit returns the stub by which the code that has just left can go on, or 0.
+func (c *Compiler) handleExit() uintptr {
+	m, h, t := c.machine, c.machine.Heap, c.machine.Current()
+	s := t.Tier.(*machineStack)
+	s.top, m.Budget = uintptr(*h.U64(mach.WordSP)), int64(*h.U64(mach.WordTicks))+mach.TickMargin
+	t.Top().MachineSP = s.top
+	switch exit := mach.Exit(*h.U32(mach.WordExit)); exit {
+	case mach.ExitReturn:
+		if *s.word(s.top + wordSize) == c.stubs[mach.StubReturn] {
+			s.top += 2 * wordSize
+			t.Return()
 		}
-		if !goOn {
-			return
+	case mach.ExitSite:
+		if c.handleSite(t) {
+			return c.ready(t, mach.StubRestore)
+		}
+	default:
+		if c.handleCall(t, exit, heap.Addr(*s.word(s.top)-c.host(0))) {
+			return c.ready(t, mach.StubContinue)
 		}
 	}
+	return 0
 }
 
 // handleCall enters a method that compiled code called. It reports whether that has already returned, as most natives do.

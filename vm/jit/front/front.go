@@ -46,8 +46,8 @@ type builder struct {
 	host      Host
 	frame     *frame
 	ticks     int // owed at this point
-	// inlinedCalls and inlinedSize are spent from the budgets in inline.go.
-	inlinedCalls, inlinedSize int
+	// inlinedCalls and size, the instructions translated so far, are spent from the budgets in inline.go.
+	inlinedCalls, size int
 
 	refined map[*ir.Value][]*ir.Value // the Pis of each reference
 	objects map[heap.Ref]*ir.Value

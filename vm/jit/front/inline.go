@@ -33,7 +33,7 @@ func (b *builder) isWorthInlining(code *rt.Code) bool {
 		return false // the machine finds those by their frames
 	}
 	if size <= trivialSize && code != b.frame.code || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ForceInline;") {
-		return b.inlinedSize < 2*totalSize && b.Block.Freq > coldFreq/100
+		return b.size < 2*totalSize && b.Block.Freq > coldFreq/100
 	}
 	depth, recursions := 0, 0
 	for f := b.frame; f != nil; f = f.caller {
@@ -45,7 +45,7 @@ func (b *builder) isWorthInlining(code *rt.Code) bool {
 		}
 	}
 	switch {
-	case depth > deepest || recursions > 1 || b.inlinedSize+size > totalSize || b.Block.Freq < coldFreq:
+	case depth > deepest || recursions > 1 || b.size+size > totalSize || b.Block.Freq < coldFreq:
 		return false
 	case b.host.OptimizedSize(code) > largeCode:
 		return false
@@ -66,7 +66,6 @@ func (b *builder) inline(s *site, code *rt.Code) {
 	}
 	b.ticks++
 	b.inlinedCalls++
-	b.inlinedSize += len(code.Instrs)
 	b.host.Inlined(code.Method, caller.depth)
 	b.frame = callee
 	b.translate()

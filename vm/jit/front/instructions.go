@@ -14,6 +14,7 @@ import (
 func (b *builder) instruction(n *node) (transferred bool) {
 	f := b.frame
 	in := &f.code.Instrs[f.pc]
+	b.size++
 	if in.Op == rt.OpHook {
 		if b.hook(); b.Block == nil {
 			return true

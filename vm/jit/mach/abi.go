@@ -9,7 +9,7 @@
 // machine stack of the thread's own, so the value stack holds no machine address.
 //
 // Machine code never calls Go. It leaves: FP is pushed above the return address
-// of a call to a stub, and the stub returns to the Go code that entered it. That
+// of a call to a stub, and the stub goes back to the Go code that entered it. That
 // return address names a Site, which is enough to walk or rebuild the frame.
 package mach
 
@@ -36,6 +36,7 @@ const TickMargin = 512
 const (
 	WordHostSP = rt.FirstFreeRegister + 8*iota
 	WordHostBP
+	WordHostPC
 	WordSP           // the machine stack, across an exit
 	WordTicks        // Ticks, across an exit
 	WordExit         // an Exit

@@ -11,12 +11,16 @@ type Stub int
 
 // The stubs. Those that are not exits keep every register but the scratch ones.
 const (
-	// StubResume is what Go calls: it pops FP and returns FP's first slot to the address below.
-	StubResume Stub = iota
-	// StubRestore is StubResume after an ExitSite.
-	StubRestore
-	// StubReturn exits with ExitReturn. It is the return address of a run's outermost method.
+	// StubStart, which Go calls, pops FP and an address, and calls that.
+	StubStart Stub = iota
+	// StubReturn follows that call, and exits with ExitReturn.
 	StubReturn
+	// StubResume, which Go calls, pops FP and returns FP's first slot to the address below.
+	StubResume
+	// StubContinue does the same when Go jumps back after an exit.
+	StubContinue
+	// StubRestore is StubContinue after an ExitSite.
+	StubRestore
 	// StubLateReturn is jumped to in place of returning, when the slice is nearly over.
 	StubLateReturn
 	// StubCall is the entry of a method with no machine code.
@@ -49,8 +53,23 @@ func Stubs() (text []byte, offsets []int32) {
 		a.StoreImm(D, Word(WordExit), int32(why))
 		a.Jmp(leave)
 	}
+	takeContinuation := func() {
+		a.Pop(RAX)
+		a.Emit(MovStore, Q, RAX, Word(WordHostPC))
+	}
+	returned := func() {
+		a.Emit(MovStore, Q, RAX, Slot(0))
+		a.StoreImm(D, Word(WordExit), int32(ExitReturn))
+	}
 	for stub, emit := range [numStubs]func(){
-		StubResume: func() {
+		StubStart: func() {
+			takeContinuation()
+			m.switchStacks()
+			a.Pop(RAX)
+			a.Emit(CallTo, D, 0, R(RAX))
+		},
+		StubResume: takeContinuation,
+		StubContinue: func() {
 			m.switchStacks()
 			a.Emit(Mov, Q, RAX, Slot(0))
 			a.Ret()
@@ -62,18 +81,17 @@ func Stubs() (text []byte, offsets []int32) {
 		},
 		StubReturn: func() {
 			a.Imm(Sub, Q, R(RSP), 8) // back over this stub's address, so that both returns look the same
-			a.Emit(JmpTo, D, 0, Word(StubLateReturn.Slot()))
+			returned()
+			m.switchBack()
+			a.Emit(Mov, Q, RAX, Word(WordHostPC))
+			a.Push(RAX)
+			a.Ret()
 		},
 		StubLateReturn: func() {
-			a.Emit(MovStore, Q, RAX, Slot(0))
-			a.StoreImm(D, Word(WordExit), int32(ExitReturn))
+			returned()
 			a.Bind(leave)
-			a.Push(FP)
-			a.Emit(MovStore, Q, RSP, Word(WordSP))
-			a.Emit(MovStore, Q, Ticks, Word(WordTicks))
-			a.Emit(Mov, Q, RSP, Word(WordHostSP))
-			a.Emit(Mov, Q, RBP, Word(WordHostBP))
-			a.Ret()
+			m.switchBack()
+			a.Emit(JmpTo, D, 0, Word(WordHostPC))
 		},
 		StubCall: func() {
 			a.Bind(call)
@@ -98,7 +116,9 @@ func Stubs() (text []byte, offsets []int32) {
 		stubReceiver:  m.receiverStub,
 		stubRemainder: m.remainderStub,
 	} {
-		a.Align(32)
+		if Stub(stub) != StubReturn && Stub(stub) != StubContinue { // those are fallen into
+			a.Align(32)
+		}
 		offsets[stub] = a.Offset()
 		emit()
 	}
@@ -112,6 +132,14 @@ func (m *Emitter) switchStacks() {
 	m.Emit(Mov, Q, RSP, Word(WordSP))
 	m.Emit(Mov, Q, Ticks, Word(WordTicks))
 	m.Pop(FP)
+}
+
+func (m *Emitter) switchBack() {
+	m.Push(FP)
+	m.Emit(MovStore, Q, RSP, Word(WordSP))
+	m.Emit(MovStore, Q, Ticks, Word(WordTicks))
+	m.Emit(Mov, Q, RSP, Word(WordHostSP))
+	m.Emit(Mov, Q, RBP, Word(WordHostBP))
 }
 
 func (m *Emitter) eachSavedRegister(move func(r Reg, saved Operand)) {
