@@ -115,7 +115,7 @@ type SourceMatch string
 
 func (f SourceMatch) passes(o *Occurrence) bool {
 	return o.Class != nil && o.Class.File != nil &&
-		slices.ContainsFunc(append(parseSourceMap(o.Class.File).files, o.Class.File.SourceFile()), func(name string) bool { return name != "" && fits(name, string(f)) })
+		slices.ContainsFunc(append(sourceMapOf(o.Class.File).files, o.Class.File.SourceFile()), func(name string) bool { return name != "" && fits(name, string(f)) })
 }
 
 // Thrown passes exceptions by their type and their fate.

@@ -59,7 +59,7 @@ func ParsePlace(text string) (*Place, error) {
 		}
 		return &Place{Class: parts[1], Line: line}, nil
 	}
-	if parts := methodPlace.FindStringSubmatch(text); parts != nil && !sourceName.MatchString(text) {
+	if parts := methodPlace.FindStringSubmatch(text); parts != nil && !sourceName.MatchString(parts[1]+"."+parts[2]+parts[3]) {
 		offset, _ := strconv.Atoi(parts[4])
 		return &Place{Class: parts[1], Method: parts[2], Parameters: parts[3], Offset: offset}, nil
 	}

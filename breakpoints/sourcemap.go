@@ -24,8 +24,12 @@ type lineRun struct{ file, input, count, output, step int }
 
 var lineInfo = regexp.MustCompile(`^(\d+)(?:#(\d+))?(?:,(\d+))?:(\d+)(?:,(\d+))?$`)
 
-func parseSourceMap(c *classfile.Class) sourceMap {
-	lines := strings.Split(string(c.Attributes.Get("SourceDebugExtension")), "\n")
+func sourceMapOf(c *classfile.Class) sourceMap {
+	return parseSourceMap(c.Attributes.Get("SourceDebugExtension"))
+}
+
+func parseSourceMap(text []byte) sourceMap {
+	lines := strings.Split(string(text), "\n")
 	if len(lines) < 3 || strings.TrimSpace(lines[0]) != "SMAP" {
 		return sourceMap{}
 	}
@@ -63,7 +67,7 @@ func number(digits string, otherwise int) int {
 // on one source line, and negative for one on none. Lines are those of a
 // stratum, or of the class's own choice if it does not have that one.
 func LineKeys(code *rt.Code, stratum string) []int {
-	m := parseSourceMap(code.Pool.File)
+	m := sourceMapOf(code.Pool.File)
 	if _, known := m.strata[stratum]; !known && stratum != "Java" {
 		stratum = m.preferred
 	}
