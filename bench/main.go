@@ -29,6 +29,7 @@ var suites = []suite{
 	{"startup", startupBenchmarks},
 	{"programs", programBenchmarks},
 	{"applications", applicationBenchmarks},
+	{"debugging", debuggingBenchmarks},
 }
 
 // benchmark is one row. Its run does the job once, on the machine that the command prefix java starts.

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
 func startupBenchmarks(w *workspace) ([]benchmark, error) { return sourceBenchmarks(w, "startup") }
@@ -15,10 +14,7 @@ func programBenchmarks(w *workspace) ([]benchmark, error) { return sourceBenchma
 func sourceBenchmarks(w *workspace, folder string) ([]benchmark, error) {
 	sources, err := filepath.Glob(filepath.Join(w.root, "bench", folder, "*.java"))
 	classes := filepath.Join(w.scratch, folder)
-	compile := sync.OnceValue(func() error {
-		_, err := measure(append([]string{w.jdk.Tool("javac"), "-g", "-d", classes}, sources...)...)
-		return err
-	})
+	compile := w.compileOnce(classes, sources)
 	var benchmarks []benchmark
 	for _, source := range sources {
 		name := strings.TrimSuffix(filepath.Base(source), ".java")

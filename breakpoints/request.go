@@ -67,6 +67,9 @@ type Request struct {
 	Filters []Filter
 	// Log, if set, makes the Message of each match.
 	Log func(*Occurrence) string
+	// Inline, if set, may return a form of the first filter that compiled code can test
+	// at a site without stopping. It is asked once for each site, and may return nil.
+	Inline func(rt.Location) *rt.Condition
 
 	// What the Kind is about.
 	Place    *Place
