@@ -44,7 +44,7 @@ public class Ledger {
                         System.out.println();
                     }
                 } catch (SQLException e) {
-                    System.out.println(e);
+                    System.out.println(e.getClass() + " " + e.getErrorCode());
                 }
             }
         }
