@@ -14,6 +14,27 @@ public class SocketChannels {
         return ByteBuffer.wrap(text.getBytes());
     }
 
+    /** Blocking writes send everything, and a lingering close lets the reader run. */
+    static void largeTransfers() throws Exception {
+        byte[] data = new byte[700_001];
+        java.util.Arrays.fill(data, 300_000, 600_000, (byte) 1);
+        Path file = Files.createTempFile("large", null);
+        try (ServerSocketChannel server = ServerSocketChannel.open().bind(ANY_PORT); SocketChannel peer = SocketChannel.open(server.getLocalAddress());
+                FileChannel source = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+            ByteBuffer[] parts = {ByteBuffer.allocate(400_000), ByteBuffer.allocate(400_000)};
+            System.out.println(source.write(new ByteBuffer[] {bytes("x"), ByteBuffer.wrap(data)}) + " " + source.position(0).read(parts));
+            FutureTask<byte[]> received = new FutureTask<>(Channels.newInputStream(peer)::readAllBytes);
+            new Thread(received).start();
+            try (SocketChannel client = server.accept()) {
+                client.setOption(StandardSocketOptions.SO_LINGER, 600).setOption(StandardSocketOptions.SO_SNDBUF, 200_000);
+                System.out.println(client.write(new ByteBuffer[] {parts[0].flip(), parts[1].flip()}) + " " + source.transferTo(1, data.length, client));
+            }
+            java.util.zip.CRC32 sum = new java.util.zip.CRC32();
+            sum.update(received.get());
+            System.out.println(sum.getValue());
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         ByteBuffer buffer = ByteBuffer.allocate(64);
         try (Selector selector = Selector.open(); ServerSocketChannel server = ServerSocketChannel.open().bind(ANY_PORT); SocketChannel client = SocketChannel.open()) {
@@ -40,6 +61,8 @@ public class SocketChannels {
                 System.out.println("interrupted with " + selector.select(key -> { }) + " " + Thread.interrupted());
             }
         }
+
+        largeTransfers();
 
         Path path = Files.createTempDirectory("sockets").resolve("s");
         UnixDomainSocketAddress address = UnixDomainSocketAddress.of(path);

@@ -162,7 +162,7 @@ func (d *Descriptors) Close(c *rt.Call, fd int) error {
 			}
 			return d.replace(c.World, fd, null, Immediate)
 		}
-		d.poller.forget(fd)
+		d.release(d.entry(c.World, fd))
 		delete(d.open, fd)
 		return unix.Close(fd)
 	})
@@ -192,10 +192,22 @@ func (d *Descriptors) PreClose(c *rt.Call, fd int) error {
 	})
 }
 
+// release readies a descriptor for closing. A socket must not linger, since its
+// reader may be a thread of this machine; the kernel still sends what is left.
+func (d *Descriptors) release(entry *descriptor) {
+	d.poller.forget(entry.host)
+	if entry.kind != Private {
+		return
+	}
+	if linger, err := unix.GetsockoptLinger(entry.host, unix.SOL_SOCKET, unix.SO_LINGER); err == nil && linger.Linger > 0 {
+		_ = unix.SetsockoptLinger(entry.host, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{})
+	}
+}
+
 // replace takes over with, which it may close.
 func (d *Descriptors) replace(w *world.World, fd, with int, kind Kind) error {
 	entry := d.entry(w, fd)
-	d.poller.forget(entry.host)
+	d.release(entry)
 	entry.kind = kind
 	flags := unix.O_CLOEXEC
 	if fd >= 0 && fd <= unix.Stderr && !entry.owned {

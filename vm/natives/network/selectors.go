@@ -144,9 +144,9 @@ func (n *network) pollWithin(c *rt.Call, timeout time.Duration, now func(*rt.Cal
 	return n.Wait(c, timeout, func(c *rt.Call, why host.Wake) error {
 		left := timeout
 		switch {
-		case why == host.TimedOut || why == host.Signalled:
+		case why == host.Signalled:
 			left = 0
-		case timeout != host.Forever:
+		case timeout != host.Forever: // by the world's clock, which stops while a debugger has the machine
 			left = max(0, timeout-(c.World.Elapsed()-began))
 		}
 		return n.pollWithin(c, left, now, finish, interests...)
