@@ -299,11 +299,7 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 	case rt.ThreadEnding:
 		d.CancelStep(t)
 		d.announce(d.occur(breakpoints.ThreadEnd, t, rt.Activation{}))
-		for other := range d.threads {
-			if other.State == rt.Terminated {
-				delete(d.threads, other)
-			}
-		}
+		d.forgetEnded(t)
 	case rt.Exiting:
 		d.announce(d.occur(breakpoints.Exiting, t, rt.Activation{}))
 	}

@@ -24,6 +24,12 @@ func (d *Target) Redefine(classes []rt.Redefinition, done func(error)) {
 		if thrown != 0 { // by a class loader, on behalf of the verifier
 			refusal = rt.Throw("java/lang/VerifyError", "%v: %s", d.ClassOf(thrown), d.GoString(d.Object(thrown).Ref("detailMessage")))
 		}
+		for _, r := range d.table.Of(breakpoints.Breakpoint) {
+			swapped := func(swap rt.Redefinition) bool { return swap.Class == r.Location.Code.Method.Class }
+			if refusal == nil && r.Place == nil && slices.ContainsFunc(classes, swapped) {
+				d.Remove(r)
+			}
+		}
 		done(refusal)
 	})
 	if err != nil {
@@ -54,7 +60,7 @@ func (d *Target) classRedefined(c *rt.Class) {
 		inClass := slices.ContainsFunc(r.Sites(), func(l rt.Location) bool { return l.Code.Method.Class == c })
 		if r.Place == nil {
 			if inClass {
-				d.Remove(r)
+				d.followLine(r)
 			}
 		} else if found, _ := r.Place.In(d.Machine, c); inClass || len(found) > 0 {
 			d.table.Unbind(r)
@@ -62,4 +68,19 @@ func (d *Target) classRedefined(c *rt.Class) {
 			d.reportRebound([]*breakpoints.Request{r})
 		}
 	}
+}
+
+// followLine moves a breakpoint to its line in its method's new code. An agent
+// that transforms a class keeps the lines, and does not tell the user's debugger.
+func (d *Target) followLine(r *breakpoints.Request) {
+	d.table.Unbind(r)
+	old := r.Location
+	if code, err := d.Prepare(old.Code.Method); err == nil {
+		for pc := range code.Instrs {
+			if l := (rt.Location{Code: code, PC: int32(pc)}); l.Line() == old.Line() && (r.Location == old || l.BCI() == old.BCI()) {
+				r.Location = l
+			}
+		}
+	}
+	d.table.Bind(r)
 }

@@ -211,7 +211,7 @@ func (d *Target) completes(s *step, t *rt.Thread, at rt.Activation) bool {
 		return s.entries != nil && at.PC == 0 && d.stopsIn(s, at.Code) && !d.isLinking(t)
 	}
 	switch s.patience--; {
-	case at.PC == 0 && d.stopsIn(s, at.Code):
+	case at.PC == 0 && d.stopsIn(s, at.Code) && !d.isLinking(t):
 		return true
 	case d.isLinkage(t, at.Frame):
 		frame.Flags &^= stepFlags

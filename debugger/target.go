@@ -20,6 +20,7 @@ type Target struct {
 	table     *breakpoints.Table
 	listeners []*func(*EventSet)
 	threads   map[*rt.Thread]*threadState
+	ending    []*rt.Thread
 	steps     map[int64]*step // by the thread's JavaID
 	// allSuspended counts the calls of SuspendAll in force, which also hold for threads that start later.
 	allSuspended int

@@ -40,6 +40,19 @@ func (d *Target) state(t *rt.Thread) *threadState {
 	return state
 }
 
+// forgetEnded drops the state of the threads that have ended since the last call, and notes one that is about to.
+func (d *Target) forgetEnded(next *rt.Thread) {
+	d.ending = slices.DeleteFunc(d.ending, func(t *rt.Thread) bool {
+		if t.State == rt.Terminated {
+			delete(d.threads, t)
+		}
+		return t.State == rt.Terminated
+	})
+	if next.Virtual() == 0 {
+		d.ending = append(d.ending, next)
+	}
+}
+
 // LiveThreads lists the threads that Java would call alive, oldest first.
 func (d *Target) LiveThreads() []*rt.Thread {
 	return slices.DeleteFunc(slices.Clone(d.Threads), func(t *rt.Thread) bool {

@@ -3,6 +3,7 @@ package jdwp
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net"
@@ -80,12 +81,23 @@ func TestTheCommandLinesOfIDEsAndBuildToolsReachABreakpoint(t *testing.T) {
 			} else {
 				p = program.attach(program.port())
 			}
-			if p.runToMain(); strings.Contains(line, "AGENT") {
-				program.await("transformed\n")
+			if s := p.runToMain(); strings.Contains(line, "AGENT") {
+				p.stopDespiteRetransformation(s)
+				program.await("transformed\ntransformed\n")
 			}
 			p.get(1, 6)
 			program.await("total 60\n")
 		})
+	}
+}
+
+func (p peer) stopDespiteRetransformation(s stop) {
+	p.get(15, 1, byte(2), byte(2), 1, byte(7), byte(1), s.class, s.total, uint64(0))
+	agent := binary.BigEndian.Uint64(p.get(1, 2, "LTransformer;").data[5:])
+	p.get(3, 3, agent, s.thread, p.method(agent, "retransform"), 0, 1)
+	p.get(1, 9)
+	if event := p.event().data; !bytes.Equal(event, pack(s.thread, byte(1), s.class, s.total, uint64(0))) {
+		p.Errorf("after a retransformation, the next event is %x", event)
 	}
 }
 

@@ -150,6 +150,17 @@ func (p peer) get(set, command byte, fields ...any) *decoder {
 // event returns the data of the next event, after its kind and request.
 func (p peer) event() *decoder { return &decoder{p.receive()[headerSize+10:]} }
 
+func (p peer) method(class uint64, name string) uint64 {
+	methods := p.get(2, 5, class)
+	for range methods.int() {
+		if id, found, _, _ := methods.long(), methods.string(), methods.string(), methods.int(); found == name {
+			return id
+		}
+	}
+	p.Fatalf("there is no method %s", name)
+	return 0
+}
+
 // stop holds the IDs of a stop at the start of Till.main.
 type stop struct{ thread, frame, class, main, total, args, text uint64 }
 
@@ -158,17 +169,7 @@ func (p peer) runToMain() (s stop) {
 	p.get(15, 1, byte(8), byte(2), 1, byte(5), "Till")
 	p.get(1, 9)
 	s.class = binary.BigEndian.Uint64(p.event().data[9:])
-	for methods, n := p.get(2, 5, s.class), -1; n != 0; n-- {
-		if n < 0 {
-			n = methods.int()
-		}
-		id, name, _, _ := methods.long(), methods.string(), methods.string(), methods.int()
-		if name == "main" {
-			s.main = id
-		} else if name == "total" {
-			s.total = id
-		}
-	}
+	s.main, s.total = p.method(s.class, "main"), p.method(s.class, "total")
 	p.get(15, 1, byte(2), byte(2), 1, byte(7), byte(1), s.class, s.main, uint64(0))
 	p.get(1, 9)
 	p.event()
