@@ -123,7 +123,7 @@ func (b *Body) decode() *Error {
 func (b *Body) readInstrs() (indexes []int32, subroutines bool, err *Error) {
 	code := b.Code.Bytes
 	indexes = make([]int32, len(code)+1)
-	b.Instrs = make([]Instr, 0, len(code)*5/8+2)
+	instrs := make([]Instr, 0, 128) // on the stack, for most methods
 	for bci := 0; bci < len(code); {
 		in, length := Read(code, bci)
 		if length == 0 {
@@ -134,11 +134,12 @@ func (b *Body) readInstrs() (indexes []int32, subroutines bool, err *Error) {
 			return nil, false, err
 		}
 		subroutines = subroutines || in.Op == Jsr
-		b.Instrs = append(b.Instrs, in)
-		indexes[bci] = int32(len(b.Instrs))
+		instrs = append(instrs, in)
+		indexes[bci] = int32(len(instrs))
 		bci += length
 	}
-	indexes[len(code)] = int32(len(b.Instrs)) + 1
+	b.Instrs = append(make([]Instr, 0, len(instrs)), instrs...)
+	indexes[len(code)] = int32(len(instrs)) + 1
 	return indexes, subroutines, nil
 }
 

@@ -181,12 +181,14 @@ func (c *Code) decode(body *bytecode.Body) {
 	c.FrameSize = c.StackBase + int32(body.Code.MaxStack+1)*SlotSize // with room for an appendix
 	c.Instrs = make([]Instr, len(body.Instrs))
 	for pc := range c.Instrs {
-		c.unquicken(int32(pc))
+		c.Instrs[pc] = c.unresolved(int32(pc))
 	}
 }
 
-// unquicken gives an instruction the form that it has before it first runs.
-func (c *Code) unquicken(pc int32) {
+func (c *Code) unquicken(pc int32) { c.set(pc, c.unresolved(pc)) }
+
+// unresolved is the form that an instruction has before it first runs.
+func (c *Code) unresolved(pc int32) Instr {
 	source := &c.Body.Instrs[pc]
 	in := Instr{Quick: source.Op, Top: c.StackBase + int32(source.Depth)*SlotSize, A: source.A, B: source.B}
 	constant := func(typ byte, v Value) { in.setConstant(typ, v) }
@@ -215,7 +217,8 @@ func (c *Code) unquicken(pc int32) {
 	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic, bytecode.Invokeinterface:
 		in.B *= SlotSize
 	}
-	c.set(pc, in)
+	in.Op = in.Quick
+	return in
 }
 
 func (in *Instr) setConstant(typ byte, v Value) {

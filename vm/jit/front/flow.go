@@ -75,11 +75,15 @@ func (b *builder) join(paths []path) []*ir.Value {
 	slots := slices.Clone(paths[0].slots)
 	for slot := range slots {
 		args, same := b.inputs(paths, slot)
-		if args == nil {
+		switch b.Block = merge; {
+		case args == nil:
 			slots[slot] = nil
-		} else if !same {
+		case !same:
 			slots[slot] = b.NewPhi(merge, args[0].Type, args...)
 			slots[slot].Known = commonKnown(args)
+		case !slices.Contains(args, b.best(slots[slot])):
+			// Each path has tested it in its own way, and what uses it must stay below them all.
+			b.refine(slots[slot], b.effect(ir.Anchor, 'V', 0, nil), commonKnown(args))
 		}
 	}
 	b.Block = merge
@@ -97,14 +101,14 @@ func (b *builder) inputs(paths []path, slot int) (args []*ir.Value, same bool) {
 		}
 		same = same && v == first
 	}
-	if same {
+	if same && len(b.refined[first.Plain()]) == 0 {
 		return paths[0].slots[slot:][:1], true
 	}
 	for _, p := range paths {
 		b.Block = p.block
 		args = append(args, b.best(p.slots[slot]))
 	}
-	return args, false
+	return args, same
 }
 
 // joinBySelecting undoes a branch whose arms only choose between values, if it is hard to predict or the values are constants.
