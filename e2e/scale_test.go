@@ -90,3 +90,25 @@ func TestHeavyAMillionVirtualThreads(t *testing.T) {
 func TestHeavyFourGigabytesLive(t *testing.T) {
 	wantOutput(t, javatest.JDK(t), largeHeap, "-Xmx5g", "8796090925056 in 4 GB")
 }
+
+// idleServer waits in every way at once, and prints the processor time that two seconds of that cost, in whole tenths.
+const idleServer = `import java.net.*;
+import java.nio.channels.Selector;
+import java.util.concurrent.*;
+class Main {
+	public static void main(String[] args) throws Exception {
+		ExecutorService pool = Executors.newCachedThreadPool();
+		pool.submit(() -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).accept());
+		pool.submit(() -> Selector.open().select());
+		pool.submit(() -> new SynchronousQueue<>().poll(1, TimeUnit.HOURS));
+		Thread.sleep(1000);
+		var before = ProcessHandle.current().info().totalCpuDuration().get();
+		Thread.sleep(2000);
+		System.out.print(ProcessHandle.current().info().totalCpuDuration().get().minus(before).toMillis() / 100);
+		System.exit(0);
+	}
+}`
+
+func TestHeavyAnIdleServerUsesNoProcessor(t *testing.T) {
+	wantOutput(t, javatest.JDK(t), idleServer, "-Xmx64m", "0")
+}

@@ -192,14 +192,17 @@ func unpair(word int64) (high, low int) { return int(word >> 32), int(uint32(wor
 // freeze moves the innermost continuation, which is not pinned, to the heap.
 func (t *Thread) freeze() {
 	m := t.Machine
-	t.Deoptimize()
+	frames := m.frameBuffer[:0]
 	var entry Activation
-	for entry = range t.Activations {
-		if t.Entered(entry) != 0 {
+	for { // the frames below the entry stay compiled
+		top := t.interpretedTop()
+		if entry = (Activation{Location: Location{top.Code, top.PC}, FP: top.FP}); t.Entered(entry) != 0 {
 			break
 		}
+		frames, t.Frames = append(frames, *top), t.Frames[:len(t.Frames)-1]
 	}
-	frames, locks := t.Frames[entry.Frame+1:], t.Locks()[t.firstLockAbove(entry.FP):]
+	slices.Reverse(frames)
+	locks := t.Locks()[t.firstLockAbove(entry.FP):]
 	base := frames[0].FP
 	words, refs := append(m.traceBuffer[:0], pair(len(frames), len(locks))), append(m.refBuffer[:0], 0, t.AwaitedMonitor)
 	for _, lock := range locks {
@@ -213,11 +216,11 @@ func (t *Thread) freeze() {
 		refs = m.appendKeeper(refs, frame.Code)
 	}
 	refs[0] = NewPrimitives(m, 'J', words)
-	m.traceBuffer, m.refBuffer = words, refs
+	m.traceBuffer, m.refBuffer, m.frameBuffer = words, refs, frames
 	m.setFrozenStack(t.Entered(entry), m.NewArrayOf(m.Known.Object, refs))
 
 	*t.lockPointer() -= heap.Addr(len(locks)) * LockEntrySize
-	t.Frames, t.AwaitedMonitor, t.resume = t.Frames[:entry.Frame+1], 0, nil
+	t.AwaitedMonitor, t.resume = 0, nil
 	t.Return()
 }
 

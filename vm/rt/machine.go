@@ -86,6 +86,7 @@ type Machine struct {
 	hiddenCount int64
 	numbering   numbering
 	traceBuffer []int64
+	frameBuffer []Frame
 	refBuffer   []heap.Ref
 	helper      helper
 }
