@@ -20,7 +20,15 @@ func onOtherReleases(t *testing.T, test func(*testing.T, classpath.JDK)) {
 }
 
 func TestHeavyProgramsOnOtherReleases(t *testing.T) {
-	onOtherReleases(t, func(t *testing.T, jdk classpath.JDK) { runPrograms(t, javatest.Programs(t, jdk), modes) })
+	onOtherReleases(t, func(t *testing.T, jdk classpath.JDK) {
+		for _, p := range javatest.Programs(t, jdk) {
+			if p.Release > javatest.JDK(t).Feature {
+				runPrograms(t, []javatest.Program{p}, modes)
+			} else { // the ordinary tests have run it in every mode
+				runPrograms(t, []javatest.Program{p}, []mode{{name: "default"}})
+			}
+		}
+	})
 }
 
 func TestHeavyAgentsOnOtherReleases(t *testing.T) { onOtherReleases(t, compareAgents) }

@@ -67,8 +67,7 @@ func ownedMonitorsWithDepth(x *exchange, s debugger.Stack) {
 }
 
 func contendedMonitor(x *exchange, s debugger.Stack) {
-	const firstWithoutWaits = 23
-	if s.Thread.State == rt.WaitingOnMonitor && x.JDK.Feature >= firstWithoutWaits {
+	if s.Thread.State == rt.WaitingOnMonitor && x.Release.WaitingIsNotContending {
 		x.writeTagged(0)
 		return
 	}

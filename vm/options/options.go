@@ -10,6 +10,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"jdbg/vm/release"
 )
 
 // Options is a parsed command line. The zero value asks for every default and runs nothing.
@@ -202,7 +204,7 @@ func (o *Options) ForRelease(feature int) *Options {
 	}
 	launch := *o
 	launch.Main = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
-	if feature < 22 {
+	if !release.Of(feature).HasSourceLauncher {
 		launch.Main = "jdk.compiler/com.sun.tools.javac.launcher.Main"
 	}
 	launch.Args = append([]string{o.Main}, o.Args...)

@@ -16,6 +16,8 @@ type Traits struct {
 	DescribesMissingFields bool
 	// WalksContinuations: a stack walk takes a continuation and its scope.
 	WalksContinuations bool
+	// SaysExecFailed: the error for a process that cannot start begins with those words.
+	SaysExecFailed bool
 
 	// From JDK 25.
 
@@ -27,6 +29,12 @@ type Traits struct {
 	ExplainsSealing bool
 	// RoundsTanhAndCbrt: Math.tanh and Math.cbrt are more exact than StrictMath's, as Math.sin always is.
 	RoundsTanhAndCbrt bool
+	// HasSourceLauncher: the class that runs a source file is named SourceLauncher, not Main.
+	HasSourceLauncher bool
+	// BlamesOverflow: a class whose initialiser overflowed the stack is refused with a cause that says so.
+	BlamesOverflow bool
+	// WaitingIsNotContending: a debugger is told of no contended monitor for a thread in Object.wait.
+	WaitingIsNotContending bool
 }
 
 // Of returns the traits of a feature release.
@@ -37,10 +45,14 @@ func Of(feature int) Traits {
 		LinksWithoutPoolIndex:  from21,
 		DescribesMissingFields: from21,
 		WalksContinuations:     from21,
+		SaysExecFailed:         from21,
 
-		UnmountsInMonitors: from25,
-		CountsWalkedFrames: from25,
-		ExplainsSealing:    from25,
-		RoundsTanhAndCbrt:  from25,
+		UnmountsInMonitors:     from25,
+		CountsWalkedFrames:     from25,
+		ExplainsSealing:        from25,
+		RoundsTanhAndCbrt:      from25,
+		HasSourceLauncher:      from25,
+		BlamesOverflow:         from25,
+		WaitingIsNotContending: from25,
 	}
 }

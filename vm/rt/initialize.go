@@ -103,7 +103,7 @@ func (t *Thread) refuse(c *Class, why Cause) error {
 	// HotSpot describes the failure as it happens, which it cannot do on a full stack.
 	const full, overflow = 0.98, "java/lang/StackOverflowError"
 	if death.StackUsed > full && m.ClassOf(m.Heap.Get(death.thrown)).Name == overflow {
-		if m.JDK.Feature >= 25 && death.standIn == 0 {
+		if m.Release.BlamesOverflow && death.standIn == 0 {
 			death.standIn = m.Heap.NewHandle(m.New(m.BootClass(overflow)).Self)
 		}
 		t.raising.Cause = death.standIn

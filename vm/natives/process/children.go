@@ -77,7 +77,7 @@ func forkAndExec(c *rt.Call, descriptors *host.Descriptors) error {
 
 func spawnError(c *rt.Call, err error) error {
 	format := "Exec failed, error: %d (%s) "
-	if c.JDK.Feature < 21 {
+	if !c.Release.SaysExecFailed {
 		format = "error=%d, %s"
 	}
 	return rt.Throw(host.IOException, format, int(host.Errno(err)), host.Strerror(err))
