@@ -21,14 +21,17 @@ func reportEditor(w *workspace, binary string, options []string) error {
 	if _, err := measure(w.jdk.Tool("javac"), "-g", "-d", classes, source); err != nil {
 		return err
 	}
-	const loopLine, filledLine = 12, 15
+	const loopLine, filledLine, mainLine = 12, 15, 19
 	e := &editor{binary: binary, source: source, config: daptest.Args{
 		"mainClass": "shop.Crowd", "classPaths": []string{classes}, "sourcePaths": []string{filepath.Dir(source)}, "vmArgs": options, "javaHome": w.jdk.Home,
 	}}
 	defer e.quit()
 	fmt.Printf("| %-58s | median ms | worst ms |\n| %-58s | --------: | -------: |\n", "editor", "---")
 
-	e.time("start the adapter, launch, and stop at a breakpoint", 21, e.quit, func() { e.launch("1", loopLine) })
+	e.time("start the adapter, launch, and stop at a breakpoint", 21, e.quit, func() { e.launch("1", mainLine) })
+	e.quit()
+	e.print("the adapter's CPU time for that", e.used)
+	e.launch("1", loopLine)
 	e.time("step, with its stack, scopes and variables", 1001, nil, e.step)
 
 	e.time("launch and stop, with 10,000 threads and 10,000 frames", 1, e.quit, func() { e.launch("10000", loopLine) })
@@ -53,6 +56,7 @@ type editor struct {
 	*daptest.Client
 	adapter *exec.Cmd
 	thread  int
+	used    []time.Duration // the CPU time of each adapter that has ended
 	err     error
 }
 
@@ -67,8 +71,12 @@ func (e *editor) time(name string, repeat int, prepare, action func()) {
 		action()
 		times = append(times, time.Since(start))
 	}
+	e.print(name, times)
+}
+
+func (e *editor) print(name string, times []time.Duration) {
 	if slices.Sort(times); e.err == nil {
-		fmt.Printf("| %-58s | %9.2f | %8.2f |\n", name, times[repeat/2].Seconds()*1000, times[repeat-1].Seconds()*1000)
+		fmt.Printf("| %-58s | %9.2f | %8.2f |\n", name, times[len(times)/2].Seconds()*1000, times[len(times)-1].Seconds()*1000)
 	}
 }
 
@@ -124,6 +132,7 @@ func (e *editor) quit() {
 	if e.adapter != nil && e.adapter.Process != nil {
 		_ = e.adapter.Process.Kill()
 		_ = e.adapter.Wait()
+		e.used = append(e.used, e.adapter.ProcessState.UserTime()+e.adapter.ProcessState.SystemTime())
 	}
 	e.adapter = nil
 }

@@ -160,8 +160,6 @@ func (g *debuggee) log(e debugger.Event) {
 		g.emit("output", protocol.OutputEventBody{
 			Category: "console", Output: e.Message + "\n", Source: g.source(e.Class), Line: g.adapter.client.line(e.Location.Line()),
 		})
-	} else if e.Message != "" {
-		g.print("console", strings.TrimSpace(e.Message)+"\n")
 	}
 }
 

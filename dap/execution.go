@@ -42,7 +42,7 @@ func (g *debuggee) stopped(set *debugger.EventSet) {
 				body.Description = "Paused on a deadlock"
 				g.print("console", e.Message)
 			}
-		case e.Request == g.errand.request:
+		case e.Request != nil && e.Request == g.errand.request:
 			body.Reason = g.errand.reason
 		case b != nil && e.Request.Suspend != breakpoints.SuspendNone:
 			body.Reason, body.HitBreakpointIds = b.reason, append(body.HitBreakpointIds, b.id)

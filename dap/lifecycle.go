@@ -87,6 +87,7 @@ func (a *adapter) start(r *request, config *launchConfig) (err error) {
 	} else if err != nil {
 		return err
 	}
+	machine.World.OwnsProcess = a.Output == nil // in a terminal, Ctrl-C is the program's
 	if a.run.program, err = launch.New(machine); err != nil {
 		return err
 	}

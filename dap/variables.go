@@ -87,7 +87,7 @@ func (g *debuggee) variable(view inspect.View, h frameHandle, c child, width int
 		if c.Kind == 'L' && c.Object() == 0 && c.Descriptor != "" {
 			v.Type = c.TypeName()
 		}
-		if !view.IsAtom(c.Value) {
+		if isEmpty := c.Object() != 0 && g.ClassOf(c.Object()).IsArray() && g.Heap.Length(c.Object()) == 0; !isEmpty && !view.IsAtom(c.Value) {
 			c.group = g.open(view, h, c.Object(), c.evaluateName)
 		}
 	}

@@ -1,0 +1,25 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>shop</groupId>
+  <artifactId>shop</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <modules>
+    <module>prices</module>
+    <module>till</module>
+  </modules>
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+  <build>
+    <pluginManagement>
+      <!-- The versions that Debian packages. -->
+      <plugins>
+        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.10.1</version></plugin>
+        <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.5.0</version></plugin>
+        <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.0</version></plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>

@@ -1,0 +1,7 @@
+package prices;
+
+public class Prices {
+    public static int tea() {
+        return 20;
+    }
+}
