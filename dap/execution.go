@@ -53,6 +53,13 @@ func (g *debuggee) stopped(set *debugger.EventSet) {
 			}
 		}
 	}
+	if set.Note != "" {
+		body.Text = set.Note
+		g.print("console", set.Note+"\n")
+	}
+	if set.Trouble != nil {
+		g.print("important", set.Trouble.Error()+"\n")
+	}
 	g.emit("stopped", body)
 }
 

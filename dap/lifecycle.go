@@ -94,6 +94,7 @@ func (a *adapter) start(r *request, config *launchConfig) (err error) {
 	if a.run.program.IsMissing() {
 		return fmt.Errorf(`"mainClass": there is no class %s on the class path. Compile it, or correct "classPaths"`, config.MainClass)
 	}
+	a.run.program.Records = !config.NoDebug
 	if a.run.session, err = a.run.program.Start(); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ type Running struct {
 // Run runs a program to its end, and meanwhile serves the editors that connect
 // to a listener, which it closes. With wait, the program starts once one is ready.
 func Run(program *launch.Program, listener net.Listener, wait bool) (status int, err error) {
+	program.Records = true
 	session, err := program.Start()
 	if err != nil {
 		listener.Close()

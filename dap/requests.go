@@ -27,6 +27,7 @@ func newFeatures() *features {
 		conversationFeature,
 		lifecycleFeature,
 		executionFeature,
+		travelFeature,
 		breakpointsFeature,
 		dataBreakpointsFeature,
 		exceptionsFeature,

@@ -53,6 +53,9 @@ func (d *Target) PopFrames(t *rt.Thread, count int) error {
 	case !t.CanRepeatCall(frames[count].Frame):
 		return ErrOpaqueFrame
 	}
+	if err := d.Alter(); err != nil {
+		return err
+	}
 	t.RepeatCall(frames[count].Frame)
 	d.stackChanged(t)
 	return nil
@@ -115,6 +118,9 @@ func (d *Target) checkReturn(t *rt.Thread, value Value) (rt.Value, error) {
 		return 0, ErrNoCaller
 	case !t.CanReturnEarly(frames[0].Frame):
 		return 0, ErrOpaqueFrame
+	}
+	if err := d.Alter(); err != nil {
+		return 0, err
 	}
 	method := frames[0].Code.Method
 	return d.Convert(value, classfile.Result(method.Descriptor), method.Class.Loader)

@@ -53,6 +53,11 @@ func (d *Target) Evaluate(ctx context.Context, text string, scope expr.Scope, de
 		return inspect.Value{}, err
 	}
 	scope.Sandboxed = scope.Sandboxed || program.Calls && !program.Assigns && scope.Thread.State != rt.Runnable
+	if !scope.Sandboxed && (program.Assigns || program.Calls && !d.InPast()) { // what a call does in the past, the next move discards
+		if err := d.Alter(); err != nil {
+			return inspect.Value{}, err
+		}
+	}
 	return program.Run(ctx, scope)
 }
 
@@ -74,6 +79,9 @@ func newSiteExpression(text, descriptor string) (*siteExpression, error) {
 
 func (d *Target) evaluateAt(e *siteExpression, o *breakpoints.Occurrence) (inspect.Value, error) {
 	program, scope := e.programs[o.Location], d.scopeOn(o.Thread)
+	if program != nil && !program.IsIn(d.Machine) {
+		program = nil
+	}
 	scope.Sandboxed, scope.Frame = true, &vm.Frame{Activation: rt.Activation{Location: o.Location, FP: o.FP}, Thread: o.Thread}
 	if program == nil || o.Kind > breakpoints.LocalWrite { // the frame may be compiled
 		if frames := vm.Frames(o.Thread); len(frames) > 0 {

@@ -15,6 +15,10 @@ type EventSet struct {
 	// Suspended is the strongest policy of the requests. It was applied once.
 	Suspended breakpoints.Policy
 	Events    []Event
+	// Note is what there is to say of where a move through time has ended.
+	Note string
+	// Trouble says why a move through time, or a replay, did not end where it should have.
+	Trouble error
 }
 
 // Event is a breakpoints.Occurrence, whose fields these are, as one request saw it.
@@ -41,14 +45,20 @@ type Event struct {
 // OnInstance is a filter that passes what happens to one object: a field or
 // element of it is accessed, or else it is the frame's this.
 func (d *Target) OnInstance(id ObjectID) breakpoints.Filter {
-	return breakpoints.Condition(func(o *breakpoints.Occurrence) (bool, error) {
-		subject := o.Object
-		if o.Field == nil && o.Kind != breakpoints.ElementWrite {
-			subject = this(o)
+	return onInstance{func(o *breakpoints.Occurrence) (bool, error) {
+		if first, known := d.watched.first[id]; known && d.InPast() && first == d.Now() {
+			d.Objects.rename(subjectIn(o), id)
 		}
 		ref, err := d.Objects.Ref(id)
-		return err == nil && ref == subject, nil
-	})
+		return err == nil && ref == subjectIn(o), nil
+	}, id}
+}
+
+func subjectIn(o *breakpoints.Occurrence) heap.Ref {
+	if o.Field == nil && o.Kind != breakpoints.ElementWrite {
+		return this(o)
+	}
+	return o.Object
 }
 
 func this(o *breakpoints.Occurrence) heap.Ref {
@@ -73,17 +83,25 @@ func (d *Target) occur(kind breakpoints.Kind, t *rt.Thread, at rt.Activation) *b
 
 // match appends an event for each of the candidates that an occurrence satisfies.
 func (d *Target) match(events []Event, candidates []*breakpoints.Request, o *breakpoints.Occurrence) []Event {
+	if d.scan != nil {
+		d.scan.match(candidates, o)
+		return nil
+	}
 	for _, match := range d.table.Match(nil, candidates, o) {
 		if match.Request.Suspend != breakpoints.SuspendNone {
 			d.Objects.stopped = true
 		}
-		events = append(events, Event{
-			Kind: o.Kind, Request: match.Request, Location: o.Location, Class: o.Class,
-			Object: d.Objects.ID(o.Object), Field: o.Field, Index: o.Index, Value: d.Objects.Keep(o.Type, o.Value), Returned: o.Returned,
-			Catch: o.Catch, Timeout: o.Timeout, TimedOut: o.TimedOut, Message: match.Message, Err: match.Err,
-		})
+		events = append(events, d.event(match, o))
 	}
 	return events
+}
+
+func (d *Target) event(match breakpoints.Match, o *breakpoints.Occurrence) Event {
+	return Event{
+		Kind: o.Kind, Request: match.Request, Location: o.Location, Class: o.Class,
+		Object: d.Objects.ID(o.Object), Field: o.Field, Index: o.Index, Value: d.Objects.Keep(o.Type, o.Value), Returned: o.Returned,
+		Catch: o.Catch, Timeout: o.Timeout, TimedOut: o.TimedOut, Message: match.Message, Err: match.Err,
+	}
 }
 
 // announce reports an occurrence that needs no site.
@@ -245,7 +263,9 @@ func (d *Target) thrown(t *rt.Thread) {
 }
 
 func (d *Target) classPrepared(t *rt.Thread, c *rt.Class) {
-	d.reportRebound(d.table.ClassPrepared(c))
+	if d.reportRebound(d.table.ClassPrepared(c)); d.InPast() {
+		d.adopt(c)
+	}
 	if len(d.table.Of(breakpoints.ClassPrepare)) == 0 {
 		return
 	}

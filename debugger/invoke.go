@@ -53,6 +53,9 @@ func (d *Target) Invoke(call Call, done func(Outcome)) error {
 	if err := d.checkCall(&call); err != nil {
 		return err
 	}
+	if err := d.Alter(); err != nil {
+		return err
+	}
 	c := &invocation{Call: call, done: done, pinned: []ObjectID{call.Receiver}}
 	for _, arg := range call.Args {
 		if arg.Type == 'L' {

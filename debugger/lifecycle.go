@@ -20,6 +20,10 @@ func (d *Target) StopAtMain() *breakpoints.Request {
 func (d *Target) Terminate() {
 	const sigterm, killedBy = 15, 128
 	d.Detach()
+	if d.InPast() && d.Timeline.Recover() != nil || d.Alter() != nil { // a saved recording has no present
+		d.Halt(killedBy + sigterm)
+		return
+	}
 	dispatch := d.BootClass("jdk/internal/misc/Signal").DeclaredMethod("dispatch", "(I)V")
 	_, err := d.RunAside(d.LiveThreads()[0], func(c *rt.Call) error { return c.Become(dispatch, rt.Int(sigterm)) }, func(thrown heap.Ref) {
 		if thrown != 0 { // there was no room for the handler's thread

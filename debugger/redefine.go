@@ -13,7 +13,11 @@ import (
 // refusal is an *rt.Exception. Breakpoints with a Place move to the new code;
 // those with only a Location in the classes are removed.
 func (d *Target) Redefine(classes []rt.Redefinition, done func(error)) {
-	var refusal error
+	refusal := d.Alter()
+	if refusal != nil {
+		done(refusal)
+		return
+	}
 	_, err := d.RunAside(d.LiveThreads()[0], func(c *rt.Call) error {
 		err := c.Thread.Redefine(classes)
 		if _, refused := errors.AsType[*rt.Exception](err); refused {

@@ -46,7 +46,9 @@ func Start(machine *vm.VM) (*Session, error) {
 	booted := make(chan struct{})
 	s := &Session{target: newTarget(machine, func() { close(booted) }), ended: make(chan struct{})}
 	go func() {
-		s.status, s.err = machine.Run()
+		for s.status, s.err = machine.Run(); s.target.recoverFrom(s.err); {
+			s.status, s.err = machine.Run()
+		}
 		s.target.deliver(&EventSet{Events: []Event{{Kind: breakpoints.Exited, Status: s.status, Err: s.err}}})
 		close(s.ended)
 	}()

@@ -33,6 +33,7 @@ func start(t *testing.T, source string, options ...string) *fixture {
 	must(t, err)
 	program, err := launch.New(config)
 	must(t, err)
+	program.Records = true
 	session, err := program.Start()
 	must(t, err)
 	t.Cleanup(func() { session.Close(); out.Close() })

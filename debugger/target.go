@@ -17,6 +17,8 @@ type Target struct {
 	// Main is the thread that runs the main method.
 	Main *rt.Thread
 
+	traveller
+
 	table     *breakpoints.Table
 	listeners []*func(*EventSet)
 	threads   map[*rt.Thread]*threadState

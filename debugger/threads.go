@@ -112,13 +112,15 @@ func (d *Target) Continue(set *EventSet) {
 }
 
 // Pause suspends every thread, and reports a Paused event on the one that the user most likely means.
-func (d *Target) Pause() {
+func (d *Target) Pause() { d.pause("", nil) }
+
+func (d *Target) pause(note string, err error) {
 	t := d.Current()
 	if live := d.LiveThreads(); !slices.Contains(live, t) || t.State != rt.Runnable {
 		t = live[max(0, slices.IndexFunc(live, func(t *rt.Thread) bool { return !t.Daemon && innermost(t).Code != nil }))]
 	}
 	d.SuspendAll()
-	d.deliver(&EventSet{Thread: t, Suspended: breakpoints.SuspendAll, Events: []Event{{Kind: breakpoints.Paused, Location: innermost(t).Location}}})
+	d.deliver(&EventSet{Thread: t, Suspended: breakpoints.SuspendAll, Events: []Event{{Kind: breakpoints.Paused, Location: innermost(t).Location}}, Note: note, Trouble: err})
 }
 
 func (d *Target) resume(t *rt.Thread) {

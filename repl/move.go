@@ -98,6 +98,10 @@ func (s stopped) showStop(set *debugger.EventSet) error {
 			s.selectOwnFrame()
 		case request == s.uncaught && len(set.Events) == 1:
 			reasons = append(reasons, "Uncaught exception")
+		case e.Kind == breakpoints.Step:
+			byInstruction = request.Step.Instruction
+		case request.ID < 0 && e.Kind >= breakpoints.FieldWrite && e.Kind <= breakpoints.LocalWrite:
+			reasons = append(reasons, "Last write")
 		case request.ID > 0 && request.Suspend != breakpoints.SuspendNone:
 			reasons = append(reasons, title(request))
 			byInstruction = byInstruction || request.Place != nil && request.Place.Offset != 0
@@ -109,7 +113,13 @@ func (s stopped) showStop(set *debugger.EventSet) error {
 	if f, err := s.frame(); err == nil {
 		reasons = append(reasons, inspect.Where(f.Location))
 	}
+	if s.showTime(); s.InPast() {
+		reasons = append(reasons, "in the past")
+	}
 	s.printf("%s", s.bold(strings.Join(reasons, ", ")))
+	if set.Note != "" {
+		s.printf("%s", set.Note)
+	}
 	for i, e := range set.Events {
 		if e.Kind != breakpoints.Exception || i == len(set.Events)-1 || e.Err != nil {
 			s.showEvent(e)
@@ -154,7 +164,10 @@ func (s stopped) showEvent(e debugger.Event) {
 }
 
 func (s stopped) showWatched(e debugger.Event) {
-	subject := s.stops[slices.IndexFunc(s.stops, func(stop *stopPoint) bool { return stop.request == e.Request })].subject
+	subject := s.subject
+	if i := slices.IndexFunc(s.stops, func(stop *stopPoint) bool { return stop.request == e.Request }); i >= 0 {
+		subject = s.stops[i].subject
+	}
 	old, had := s.Watched(s.thread, e)
 	switch value := s.Value(e.Value); {
 	case e.Kind == breakpoints.FieldRead:

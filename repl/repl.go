@@ -75,6 +75,7 @@ func groups() []group {
 	return []group{
 		{"Stop", stopVerbs()},
 		{"Move", moveVerbs()},
+		{"Go back", travelVerbs()},
 		{"Look at values", valueVerbs()},
 		{"Look at code and threads", slices.Concat(codeVerbs(), threadVerbs())},
 		{"Look at the machine", slices.Concat(whyVerbs(), machineVerbs())},

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 // run is one life of the program.
@@ -25,6 +27,10 @@ type run struct {
 	listed   int                  // the last source line that list showed in that frame
 	step     *breakpoints.Request // in progress
 	uncaught *breakpoints.Request
+
+	marks                 map[string]world.Moment
+	subject               string // of last-write
+	wasInPast, toldOfLoss bool
 }
 
 func (r *REPL) start() error {
@@ -38,7 +44,7 @@ func (r *REPL) start() error {
 		input.close()
 		return err
 	}
-	r.run = &run{session: session, input: input, halts: make(chan *debugger.EventSet, 1)}
+	r.run = &run{session: session, input: input, marks: map[string]world.Moment{}, halts: make(chan *debugger.EventSet, 1)}
 	if r.Share != nil {
 		defer r.Share(session)
 	}
@@ -106,7 +112,7 @@ func (r *REPL) resume(prepare func(stopped) error) error {
 	if e := set.Events[0]; e.Kind == breakpoints.Exited {
 		return r.showExit(e)
 	}
-	return r.do(func(s stopped) error { return s.showStop(set) })
+	return errors.Join(r.do(func(s stopped) error { return s.showStop(set) }), set.Trouble)
 }
 
 func (r *REPL) awaitHalt() *debugger.EventSet {

@@ -21,6 +21,8 @@ func steady(output string) string {
 		{`(?m)^([ →]) +\d+( +\S+ +(?:runnable|blocked|waiting|sleeping|parked))`, "$1 N$2"},
 		{`(?m)^[ →] +\d{3,} │.*\n`, ""}, // only the JDK's sources are that long
 		{`Thread \d+,`, "Thread N,"},
+		{`tick \d+`, "tick N"},
+		{`takes [\d.]+ MB`, "takes N MB"},
 		{`\d+ classes`, "N classes"},
 		{`(?m)^(.*(?:N classes|runnable|blocked|waiting|sleeping|parked).*)$`, "\x00$1"},
 		{`\(jdbg\) \n$`, ""},
@@ -50,7 +52,8 @@ func converse(t *testing.T, commands string, args ...string) string {
 func TestTranscripts(t *testing.T) {
 	files, _ := filepath.Glob("testdata/transcripts/*.txt")
 	bare := javatest.CompileWith(t, javatest.JDK(t), map[string]string{"Shop.java": javatest.ReadFile(t, "testdata/shop/Shop.java")}, "-g:source")
-	options := strings.NewReplacer("$ jdbg debug", "", "SHOP", "--source-path repl/testdata/shop -cp "+shopClasses(t), "BARE", bare)
+	options := strings.NewReplacer("$ jdbg debug", "", "SHOP", "--source-path repl/testdata/shop -cp "+shopClasses(t), "BARE", bare,
+		"LEDGER", "--source-path debugger/testdata -cp "+javatest.Compile(t, javatest.Path("debugger", "testdata", "Ledger.java")))
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
 			t.Parallel()

@@ -8,6 +8,7 @@ import (
 	"jdbg/vm/heap"
 	"jdbg/vm/interp"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 // Evaluation is a call on a stopped thread, made from a hook or a posted
@@ -37,9 +38,19 @@ func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(forma
 const pollTicks = 20_000
 
 // Evaluate makes a call on t. An error is a Refusal, or the cause of ctx's end.
+// If the method itself stores to the program's state, call Machine.Alter first.
 func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome, err error) {
-	r := evaluator{Thread: t, ctx: ctx, detour: t.BeginDetour()}
+	m := t.Machine
+	r, footprint, calls := evaluator{Thread: t, ctx: ctx}, m.Footprint(), false
+	defer func() {
+		if r.sandbox == nil && calls || r.sandbox != nil && r.sandbox.ranErrand || m.Footprint() != footprint {
+			m.Disturb()
+		}
+	}()
+	defer refuseTheWorld(&err)
+	r.detour = t.BeginDetour()
 	defer r.detour.End()
+	defer func(start int64) { calls = m.Ticks() > start+1 }(m.Ticks())
 	r.detour.Grant(pollTicks)
 	if e.Sandboxed {
 		r.sandbox = newSandbox(t)
@@ -51,6 +62,17 @@ func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome,
 		err = r.advance()
 	}
 	return outcome, err
+}
+
+// refuseTheWorld must be deferred: it turns the panic of a replay that is asked for something new into *err.
+func refuseTheWorld(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *world.Divergence:
+		*err = refuse("needs a clock, a file or something else outside the program, which the past does not have")
+	default:
+		panic(cause)
+	}
 }
 
 type evaluator struct {

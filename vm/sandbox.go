@@ -26,9 +26,10 @@ type sandbox struct {
 	journal []note
 	hashes  uint32 // the sequence of identity hashes that is not in use
 	// made holds pairs of watermarks round what the call has allocated; while it runs, the last is open.
-	made   []heap.Watermark
-	errand int // the number of frames below the errand's, or 0
-	ticks  int64
+	made      []heap.Watermark
+	errand    int // the number of frames below the errand's, or 0
+	ranErrand bool
+	ticks     int64
 }
 
 // note is the other value of some bits of an aligned word: the program's while the sandbox's is in place, and the reverse.
@@ -105,7 +106,7 @@ func (s *sandbox) admit() error {
 		return refuse("would load a class with %v", method)
 	case s.errand != 0:
 	case entering && s.isErrand(frame):
-		s.errand = len(s.t.Frames) - 1
+		s.errand, s.ranErrand = len(s.t.Frames)-1, true
 		s.swap(slices.Backward(s.journal))
 	case entering:
 	case frame.Code.Native != nil:

@@ -40,6 +40,7 @@ func debugCommand(args []string, env environment) int {
 		return fail(err, env)
 	}
 	defer session.Program.Close()
+	session.Program.Records = true
 	if config.Options.Web != "" {
 		server, err := servePage(session.Program, env, session.SourcePath...)
 		if err != nil {

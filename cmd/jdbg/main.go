@@ -32,6 +32,8 @@ func commands() []command {
 		{"debug", debugUsage, "Debug a program from the command line", debugCommand},
 		{"explain", explainUsage, "Run a program, then explain its class failures and deadlocks", explainCommand},
 		{"dap", dapUsage, "Be an editor's debug adapter, on the standard streams by default", dapCommand},
+		{"replay", replayUsage, "Debug a run that --record saved", replayCommand},
+		{"seeds", seedsUsage, "Try thread schedules until the program fails, and save that run", seedsCommand},
 		{"disasm", disasmUsage, "Show bytecode with source lines and the operand stack's types", disasmCommand},
 		{"home", homeUsage, "Make a JDK home whose java is jdbg, for IDEs, Maven and Gradle", homeCommand},
 		{"version", "", "Print jdbg's version", versionCommand},
@@ -140,6 +142,10 @@ Options:
   --jdk HOME              the JDK whose class library to use (default: JAVA_HOME, then the java on PATH)
   --dap [HOST:]PORT       let an editor attach, at any time; with --dap-wait, wait for one before starting
   --web[=[HOST:]PORT]     serve a live page of the machine: stepper, class failures, loaders
+  --record FILE           save the run, for jdbg replay
+  --no-record             debug without a past to go back to
+  --history SIZE          the memory for that past, beyond twice the heap in use (default: 1g)
+  --seed N                vary the schedule of threads, in the same way for the same N
   -cp PATH                the class path; DIR/* stands for the jars in DIR
   -p PATH                 the module path; --add-modules, --add-opens and the like work as in java
   -DNAME=VALUE            set a system property

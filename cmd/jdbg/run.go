@@ -24,6 +24,12 @@ func runCommand(args []string, env environment) int {
 	if config.Options.DAP != "" || config.Options.AwaitEditor {
 		return runForEditors(config, env)
 	}
+	if config.Options.JDWP != "" && config.Options.Record != "" {
+		return fail(errors.New("--record cannot go with -agentlib:jdwp, since a file cannot hold what a debugger changes"), env)
+	}
+	if config.Options.Record != "" {
+		return runRecorded(config, env)
+	}
 	if config.Options.JDWP != "" {
 		return runWithAgent(config, env)
 	}

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/vm"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
 	"jdbg/vm/options"
+	"jdbg/vm/recording"
 	"jdbg/vm/world"
 )
 
@@ -43,10 +43,13 @@ type Program struct {
 	Config vm.Config
 	// SourceRoots lists the folders that are known to hold the program's source.
 	SourceRoots []string
+	// Records gives each session a past, unless the options say --no-record.
+	Records bool
 
-	source  string   // the source file, if the program is one
-	classes string   // the temporary folder that it is compiled into
-	javac   []string // the arguments that compile it
+	saved   *recording.Recording // if it is a replay
+	source  string               // the source file, if the program is one
+	classes string               // the temporary folder that it is compiled into
+	javac   []string             // the arguments that compile it
 }
 
 // CompileError holds what javac said of a source file.
@@ -139,15 +142,6 @@ func (p *Program) findMain() (string, error) {
 		err = fmt.Errorf("no class in %s has a main method", file)
 	}
 	return main, err
-}
-
-// Start makes a machine and debugs it: see debugger.Start.
-func (p *Program) Start() (*debugger.Session, error) {
-	machine, err := vm.New(p.Config)
-	if err != nil {
-		return nil, err
-	}
-	return debugger.Start(machine)
 }
 
 // Close removes what Compile made.

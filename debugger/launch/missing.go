@@ -13,6 +13,9 @@ import (
 // that there is nothing to debug. Running the program gives java's message.
 func (p *Program) IsMissing() bool {
 	o := p.Config.Options
+	if p.saved != nil {
+		return false
+	}
 	if o.Mode == options.Jar {
 		_, err := os.Stat(o.Main)
 		return err != nil

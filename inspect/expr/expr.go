@@ -122,6 +122,12 @@ func (c *checker) program(o *operand) *Program {
 	return &Program{c.calls, c.assigns, class.Methods[0], o.letter(), a.captured, a.fields, c.finals}
 }
 
+// IsIn reports whether the program can still run. Going back in time can take its class away.
+func (p *Program) IsIn(m *rt.Machine) bool {
+	class := p.method.Class
+	return int(class.ID) < len(m.Classes) && m.Classes[class.ID] == class
+}
+
 // Run evaluates the expression. An error is a *Thrown, or one from vm.Evaluate.
 func (p *Program) Run(ctx context.Context, scope Scope) (inspect.Value, error) {
 	m := scope.Thread.Machine

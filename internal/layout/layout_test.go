@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"breakpoints"},
 	{"inspect"},
 	{"vm"},
-	{"vm/timeline"},
+	{"vm/timeline", "vm/recording"},
 	{"vm/natives", "vm/jit", "vm/interp"},
 	{"vm/rt"},
 	{"vm/options", "vm/verify", "vm/npe", "vm/classpath", "vm/heap"},

@@ -59,3 +59,17 @@ func (h *Heap) updateWeakTables(forward func(Ref) Ref, full bool) {
 		table.update(forward, full)
 	}
 }
+
+// FollowMoves is the update of WatchMoves for a map whose keys are weak. It returns the map to use from now on.
+func FollowMoves[T any](table map[Ref]T, forward func(Ref) Ref) map[Ref]T {
+	if len(table) == 0 {
+		return table
+	}
+	moved := map[Ref]T{}
+	for object, value := range table {
+		if object = forward(object); object != 0 {
+			moved[object] = value
+		}
+	}
+	return moved
+}

@@ -46,6 +46,7 @@ type Heap struct {
 	starts     []Ref
 	weakTables []*weakTable
 	work       []Addr
+	files      map[Addr]*mappedFile
 }
 
 const (

@@ -38,6 +38,7 @@ type Compiler struct {
 	history     []Event
 	loopEntries int
 	lastID      int
+	prepaid     int64 // the ticks of the running frame that allocate has charged ahead of it
 	background
 }
 

@@ -30,7 +30,9 @@ func (c *Compiler) DeoptimizeTop(t *rt.Thread) {
 		s.push(c.host(f.fp))
 		t.Frames[last].MachineSP = s.top
 	}
-	c.machine.Budget -= int64(f.Ticks)
+	if c.machine.Budget -= int64(f.Ticks); t == c.machine.Current() {
+		c.machine.Budget, c.prepaid = c.machine.Budget+c.prepaid, 0
+	}
 }
 
 // SkipUnhandling implements rt.Compiler.

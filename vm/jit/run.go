@@ -176,7 +176,7 @@ func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail, owed int64) bool {
 	m := c.machine
 	var object heap.Ref
 	var err error
-	m.Budget -= owed // the scheduler may look at the count
+	m.Budget, c.prepaid = m.Budget-owed, owed // the scheduler, or a recording, may look at the count
 	switch {
 	case m.Heap.KindOf(site.Shape) >= heap.Instance:
 		object, err = t.Allocate(site.Shape)
@@ -185,7 +185,7 @@ func (c *Compiler) allocate(t *rt.Thread, site *mach.Detail, owed int64) bool {
 	default:
 		object, err = t.AllocateArray(site.Shape, m.Slot(mach.Saved(site.Length)).Int())
 	}
-	if m.Budget += owed; err != nil {
+	if m.Budget, c.prepaid = m.Budget+c.prepaid, 0; err != nil {
 		t.Fail(err)
 		return false
 	}

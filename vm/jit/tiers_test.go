@@ -35,9 +35,7 @@ func newMachine(t *testing.T, outside world.Config, args ...string) (*vm.VM, fun
 	if err != nil {
 		t.Fatal(err)
 	}
-	if outside.Streams = (world.Streams{In: os.Stdin, Out: output, Err: output}); outside.Replay != nil {
-		outside.Echo = output
-	}
+	outside.Streams, outside.Echo = world.Streams{In: os.Stdin, Out: output, Err: output}, outside.Replay != nil
 	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: outside})
 	if err != nil {
 		t.Fatal(err)

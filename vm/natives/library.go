@@ -38,6 +38,7 @@ func NewLibrary() *Library {
 	zip.Bind(&l.Table)
 	management.Bind(&l.Table)
 	l.agents = instrument.Bind(&l.Table)
+	l.Keep(l.agents)
 	strictmath.Bind(&l.Table)
 	intrinsics.Bind(&l.Table)
 	return l

@@ -72,6 +72,11 @@ var valueOptions = []valueOption{
 		l.DAP = address
 		return nil
 	}},
+	{[]string{"--record"}, "a file name", func(l *launcher, file string) *Error {
+		l.Record = file
+		return nil
+	}},
+	{[]string{"--history"}, "a size", (*launcher).setHistory},
 	{[]string{"--seed"}, "a number", (*launcher).setSeed},
 }
 
@@ -212,6 +217,8 @@ func (l *launcher) plainOption(option string) *Error {
 			return launcherError("option -jar is not allowed with --source")
 		}
 		l.Mode = Jar
+	case "--no-record":
+		l.NoRecord = true
 	case "--dap-wait":
 		l.AwaitEditor = true
 	case "-version":
@@ -283,6 +290,14 @@ func (l *launcher) setSource(release string) *Error {
 	}
 	l.Mode = Source
 	l.pass("-Djdk.internal.javac.source=" + release)
+	return nil
+}
+
+func (l *launcher) setHistory(text string) *Error {
+	size, ok := parseSize(text)
+	if l.History = size; !ok || size == 0 {
+		return launcherError("--history requires a size, such as 512m, not " + strconv.Quote(text))
+	}
 	return nil
 }
 

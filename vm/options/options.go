@@ -21,6 +21,10 @@ type Options struct {
 	Web     string // --web: the address that the page is served on
 	Report  Report
 
+	Record   string // --record
+	NoRecord bool   // --no-record
+	History  int64  // --history, in bytes; zero means the default
+
 	DAP         string // --dap
 	AwaitEditor bool   // --dap-wait
 

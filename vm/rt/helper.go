@@ -2,6 +2,7 @@ package rt
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 )
 
@@ -137,3 +138,6 @@ func (m *Machine) shortcut(method *Method) *Method {
 	}
 	return method
 }
+
+// HelperClassFile returns a copy of the helper class, whose ticks are part of every run.
+func HelperClassFile() []byte { return slices.Clone(helperClassFile) }

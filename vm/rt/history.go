@@ -160,21 +160,8 @@ func (m *Machine) startJournal() {
 	j := &m.Journal
 	j.repeats, j.carriers, j.origins = map[failureKey]*Failure{}, map[heap.Ref]*Failure{}, map[heap.Ref]*Moment{}
 	m.Heap.WatchMoves(func(forward func(heap.Ref) heap.Ref, _ bool) {
-		j.carriers, j.origins = followMoves(j.carriers, forward), followMoves(j.origins, forward)
+		j.carriers, j.origins = heap.FollowMoves(j.carriers, forward), heap.FollowMoves(j.origins, forward)
 	})
-}
-
-func followMoves[T any](table map[heap.Ref]T, forward func(heap.Ref) heap.Ref) map[heap.Ref]T {
-	if len(table) == 0 {
-		return table
-	}
-	moved := map[heap.Ref]T{}
-	for object, value := range table {
-		if object = forward(object); object != 0 {
-			moved[object] = value
-		}
-	}
-	return moved
 }
 
 // Initializing returns the class whose initialisation the thread began last and has not finished, or nil.

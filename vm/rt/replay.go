@@ -1,8 +1,6 @@
 package rt
 
 import (
-	"math"
-
 	"jdbg/vm/world"
 )
 
@@ -10,13 +8,34 @@ import (
 // bring about is an act in the log, so a replay runs from one act to the next:
 // at full speed up to its tick, and then one step at a time.
 
-// Forever is later than every moment.
-func Forever() world.Moment { return world.StartOf(math.MaxInt64) }
-
 // Pilot steers a machine through a recording. Schedule consults it before it lets a thread run.
 type Pilot interface {
 	// Steer may move the machine to another moment, or suspend it. It returns how far a replay may then go.
 	Steer() world.Moment
+	// Alter must be called before a debugger changes the program, and may refuse. It moves no object.
+	Alter() error
+	// Disturb says that an evaluation has had, or is about to have, effects that cannot be undone.
+	Disturb()
+}
+
+// Alter is Pilot.Alter, if there is a pilot.
+func (m *Machine) Alter() error {
+	if m.Pilot == nil {
+		return nil
+	}
+	return m.Pilot.Alter()
+}
+
+// Disturb is Pilot.Disturb, if there is a pilot.
+func (m *Machine) Disturb() {
+	if m.Pilot != nil {
+		m.Pilot.Disturb()
+	}
+}
+
+// Footprint counts what the machine hands out in sequence. An evaluation that changes it has disturbed the program.
+func (m *Machine) Footprint() [4]int64 {
+	return [...]int64{int64(m.numbering.last), m.hiddenCount, m.lastThreadID, int64(m.World.Position().Entries)}
 }
 
 // longestStretch is how many ticks a replay runs before it looks at its posts.

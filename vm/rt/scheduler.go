@@ -172,7 +172,7 @@ func (m *Machine) Schedule() *Thread {
 	for {
 		m.RunPosts()
 		m.recalled = false
-		goal := Forever()
+		goal := world.Forever()
 		if m.Pilot != nil && !m.halted && !m.isHeld() {
 			goal = m.Pilot.Steer()
 		}
@@ -197,7 +197,7 @@ func (m *Machine) Schedule() *Thread {
 
 // isHeld reports whether a debugger keeps the machine from going on. A replay cannot choose another thread.
 func (m *Machine) isHeld() bool {
-	return m.Stalled || m.suspended == len(m.Threads) || m.World.Replaying() && m.current != nil && m.current.suspensions > 0
+	return m.Stalled || m.suspended == len(m.Threads) || m.World.Replaying() && m.current != nil && m.current.DebuggerSuspensions() > 0
 }
 
 // turnFrom ends the slice of the current thread.
@@ -348,3 +348,11 @@ func (t *Thread) SetSuspendedByProgram(suspended bool) {
 
 // Suspensions counts the calls of Suspend that are in force.
 func (t *Thread) Suspensions() int { return t.suspensions }
+
+// DebuggerSuspensions is Suspensions without that of Thread.suspend.
+func (t *Thread) DebuggerSuspensions() int {
+	if t.suspendedByProgram {
+		return t.suspensions - 1
+	}
+	return t.suspensions
+}

@@ -60,3 +60,10 @@ func PhysicalMemory() int64 {
 	_ = unix.Sysinfo(&info) // fails only on a bad pointer
 	return int64(info.Totalram) * int64(info.Unit)
 }
+
+// MoveMapping moves what is mapped at some pages over as many others, and leaves the first
+// reserved, so that nothing else can be mapped there meanwhile.
+func MoveMapping(from, to []byte) error {
+	_, err := unix.MremapPtr(unsafe.Pointer(&from[0]), uintptr(len(from)), unsafe.Pointer(&to[0]), uintptr(len(to)), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED|unix.MREMAP_DONTUNMAP)
+	return err
+}

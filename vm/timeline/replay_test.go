@@ -40,9 +40,7 @@ func newMachine(t testing.TB, door world.Config, args ...string) (*vm.VM, string
 	must(t, err)
 	parsed, err := options.Parse(args, func(string) string { return "" }, io.Discard)
 	must(t, err)
-	if door.Streams = (world.Streams{In: null, Out: out, Err: null}); door.Replay != nil {
-		door.Streams.Out, door.Echo = null, out
-	}
+	door.Streams, door.Echo = world.Streams{In: null, Out: out, Err: null}, door.Replay != nil
 	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: door})
 	must(t, err)
 	t.Cleanup(func() { machine.Close(); out.Close(); null.Close() })

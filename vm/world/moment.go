@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"fmt"
+	"math"
 )
 
 // Moment is a point in a run, the same in every tier and in every replay.
@@ -40,6 +41,9 @@ func (m Moment) Before(other Moment) bool { return m.Compare(other) < 0 }
 
 // StartOf is earlier than every moment of a tick, and later than those before it.
 func StartOf(tick int64) Moment { return Moment{Tick: tick, Turn: -1} }
+
+// Forever is later than every moment.
+func Forever() Moment { return StartOf(math.MaxInt64) }
 
 // IsExact reports whether a run passes through the moment, unlike one from StartOf.
 func (m Moment) IsExact() bool { return m.Turn >= 0 }

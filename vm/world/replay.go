@@ -106,12 +106,3 @@ func (w *World) GoLive(at Position) {
 	}
 	w.replay, w.cursor, w.lastToken = nil, at.Entries, at.lastToken
 }
-
-// Encoded is a value that has come from a file, and waits for its type to be known.
-type Encoded []byte
-
-// As returns the value of an entry or an event.
-func As[T any](value any) T {
-	result, _ := value.(T)
-	return result
-}

@@ -11,7 +11,6 @@
 package world
 
 import (
-	"io"
 	"os"
 	"time"
 )
@@ -24,8 +23,8 @@ type Config struct {
 	Streams Streams
 	Record  Recorder // receives every outcome
 	Replay  *Log     // supplies every outcome
-	// Echo receives what a replayed program writes to standard output.
-	Echo io.Writer
+	// Echo has a replay write to Streams what the program wrote to its standard output and error, the first time that it gets there.
+	Echo bool
 	// OwnsProcess says that the program has the process to itself, as under
 	// java: it receives the process's signals, and closes its streams for good.
 	OwnsProcess bool
@@ -38,6 +37,7 @@ type World struct {
 	replay  *Log
 	cursor  int    // the entries recorded or replayed so far
 	nextAct int    // no entry from cursor up to this is an Act
+	echoed  int    // the cursor at the last Echo
 	scratch []byte // for Fill
 
 	epoch    time.Time // zero of the monotonic clock, moved forward by pauses
@@ -95,8 +95,9 @@ func (w *World) HostFD(fd int) int {
 
 // Wrote tells the world that the program wrote data to fd, for Config.Echo.
 func (w *World) Wrote(fd int, data []byte) {
-	if fd == 1 && w.config.Echo != nil {
-		_, _ = w.config.Echo.Write(data)
+	if (fd == 1 || fd == 2) && w.config.Echo && w.cursor > w.echoed {
+		w.echoed = w.cursor
+		_, _ = [...]*os.File{w.config.Streams.Out, w.config.Streams.Err}[fd-1].Write(data)
 	}
 }
 

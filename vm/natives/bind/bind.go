@@ -3,6 +3,7 @@ package bind
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"jdbg/vm/classfile"
@@ -18,6 +19,7 @@ type Methods map[string]rt.Native
 type Table struct {
 	natives, intrinsics map[string]Methods
 	halters, closers    []func()
+	state               []any
 }
 
 // Natives binds methods of a class, in the releases where they are native.
@@ -26,6 +28,17 @@ func (t *Table) Natives(class string, methods Methods) { add(&t.natives, class, 
 // Intrinsics binds methods whether or not they have bytecode. Each then costs
 // one tick, so this list is part of what a recording depends on.
 func (t *Table) Intrinsics(class string, methods Methods) { add(&t.intrinsics, class, methods) }
+
+// IntrinsicNames lists them, in order.
+func (t *Table) IntrinsicNames() (names []string) {
+	for class, methods := range t.intrinsics {
+		for method := range methods {
+			names = append(names, class+"."+method)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
 
 func add(classes *map[string]Methods, class string, methods Methods) {
 	if *classes == nil {
@@ -37,6 +50,12 @@ func add(classes *map[string]Methods, class string, methods Methods) {
 	}
 	(*classes)[class] = methods
 }
+
+// Keep registers a pointer to state that natives change outside the world's operations, so that checkpoints hold it.
+func (t *Table) Keep(state any) { t.state = append(t.state, state) }
+
+// State lists what Keep was given.
+func (t *Table) State() []any { return t.state }
 
 // OnClose registers what to do when the machine is closed.
 func (t *Table) OnClose(f func()) { t.closers = append(t.closers, f) }

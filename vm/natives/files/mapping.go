@@ -72,6 +72,8 @@ func (f *files) mapFile(c *rt.Call, fd int) error {
 	if err == nil {
 		if c.World.Replaying() {
 			copy(memory, contents)
+		} else {
+			c.Heap.NoteMapping(at, len(memory))
 		}
 		return c.ReturnLong(int64(at))
 	}
@@ -92,6 +94,8 @@ func unmap(c *rt.Call) error {
 
 func release(c *rt.Call, at heap.Addr) {
 	if size := c.Heap.Direct.SizeOf(at); size > 0 && sys.UnmapOver(c.Heap.Bytes(at, int(size))) == nil {
-		c.Heap.Direct.Free(at)
+		if c.Heap.Direct.Free(at); !c.World.Replaying() {
+			c.Heap.NoteMapping(at, 0)
+		}
 	}
 }

@@ -34,7 +34,7 @@ func bindLibraries(table *bind.Table) {
 		"unload": bind.Nothing,
 	})
 	table.Natives("jdk/internal/jimage/NativeImageBuffer", bind.Methods{"getNativeMap": func(c *rt.Call) error {
-		if filepath.Clean(c.Text(0)) != c.JDK.Modules() {
+		if filepath.Clean(c.Text(0)) != world.Get(c.World, "image path", c.JDK.Modules) { // a replay may have the JDK elsewhere
 			return c.ReturnRef(0)
 		}
 		return DirectBuffer(c, c.ImageAt, c.ImageSize)

@@ -45,6 +45,7 @@ type memory struct {
 
 func bindMemory(table *bind.Table) {
 	m := &memory{}
+	table.Keep(m)
 	poolUsage := func(used func(c *rt.Call, pool int) int64) rt.Native {
 		return lang.Initializing(func(c *rt.Call) error {
 			pool := m.indexOf(c, 0)

@@ -1,0 +1,117 @@
+package debugger_test
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	bp "jdbg/breakpoints"
+	"jdbg/debugger"
+	"jdbg/internal/javatest"
+	"jdbg/internal/walk"
+	"jdbg/vm/world"
+)
+
+func TestRandomWalksFindTheFirstRunsStates(t *testing.T) {
+	for seed, tier := range []string{"-Xint", "-Xmixed", "-XX:TieredStopAtLevel=1"} {
+		t.Run(tier, func(t *testing.T) {
+			f := start(t, "Ledger", tier, "-Xmx32m")
+			f.breakAt("Ledger.java:25")
+			w := walk.New(t, f.Session, f.events, rand.New(rand.NewPCG(uint64(seed), 1)))
+			for stop := range 20 {
+				w.Advance()
+				switch stop {
+				case 5:
+					w.Evaluate("amount = 1000")
+				case 11:
+					w.Evaluate("move(to, from, 40)")
+				case 12:
+					w.Evaluate("accounts[0] = new Account()")
+				case 15:
+					w.Wander(4)
+				}
+			}
+			w.Wander(16)
+			f.do(func(d *debugger.Target) error { d.Detach(); return nil })
+			if status, err := f.Wait(); err != nil || status != 0 {
+				t.Fatalf("status %d, error %v", status, err)
+			}
+			if lines := strings.Fields(javatest.ReadFile(t, f.output)); len(lines) != 5 {
+				t.Errorf("the program printed %q", lines)
+			}
+		})
+	}
+}
+
+func (f *fixture) now() (now world.Moment) {
+	f.do(func(d *debugger.Target) (err error) { now, err = d.Mark(); return err })
+	return now
+}
+
+// travel makes a move, and returns the stop that ends it.
+func (f *fixture) travel(move func(*debugger.Target) error) debugger.Event {
+	f.Helper()
+	f.do(move)
+	f.last, _ = f.events.Next(nil)
+	must(f.T, f.last.Trouble)
+	return f.last.Events[0]
+}
+
+func TestSteppingBackRetracesSteppingForwards(t *testing.T) {
+	for name, stride := range map[string]bp.Stride{"lines": {Depth: bp.Into}, "instructions": {Depth: bp.Into, Instruction: true}} {
+		t.Run(name, func(t *testing.T) {
+			f, mine := start(t, "Walk"), bp.Classes(debugger.IsMyCode)
+			entry := f.breakAt("Walk.main")
+			f.next()
+			stride.Thread, stride.SkipPlumbing = f.last.Thread, true
+			var moments []world.Moment
+			var places []string
+			for at := f.last.Events[0].Location; at.Line() != 19 || at.Code.Method.Name != "main"; at = f.next().Location {
+				moments, places = append(moments, f.now()), append(places, where(at))
+				f.do(func(d *debugger.Target) error {
+					d.Remove(entry)
+					_, err := d.Step(stride, bp.SuspendAll, mine)
+					return err
+				})
+			}
+			for i, want := range slices.Backward(moments) {
+				event := f.travel(func(d *debugger.Target) error { return d.ReverseStep(t.Context(), stride, mine) })
+				if got := f.now(); got != want {
+					t.Fatalf("step %d of %v went back to %s, %#v, not %#v", i, places, where(event.Location), got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestOldHistoryGoesWhenMemoryIsShort(t *testing.T) {
+	f := start(t, "Ledger", "--history", "1k")
+	f.breakAt("Ledger.java:25")
+	first := f.now()
+	for range 12 {
+		f.next()
+		f.do(func(d *debugger.Target) error { return d.Alter() }) // which leaves a checkpoint that cannot be thinned
+	}
+	f.do(func(d *debugger.Target) error { d.Detach(); d.SuspendAll(); return nil })
+	f.travel(func(d *debugger.Target) error { return d.ReverseContinue(t.Context()) })
+	if !first.Before(f.now()) || !strings.Contains(f.last.Note, "dropped") {
+		t.Errorf("went back to %v, and said %q", f.now(), f.last.Note)
+	}
+}
+
+func TestAnInterruptedMoveStaysWhereItWas(t *testing.T) {
+	f := start(t, "Ledger")
+	f.breakAt("Ledger.java:58")
+	f.next()
+	origin := f.now()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	f.do(func(d *debugger.Target) error { return d.ReverseContinue(ctx) })
+	if f.last, _ = f.events.Next(nil); !errors.Is(f.last.Trouble, context.Canceled) || f.now() != origin {
+		t.Errorf("the move ended at %v, not %v, with %v", f.now(), origin, f.last.Trouble)
+	}
+	f.finish("started\ncaught\ntotal 172\ndone\n")
+}

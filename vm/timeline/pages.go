@@ -1,0 +1,131 @@
+package timeline
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"slices"
+
+	"jdbg/vm/heap"
+	"jdbg/vm/rt"
+	"jdbg/vm/sys"
+)
+
+// The arena is kept as chunks, each shared by all the images in which it is
+// the same. Changes are found by comparing with the image that was last saved
+// or loaded, which needs no help from the kernel, the collector or compiled code.
+type pages struct {
+	machine *rt.Machine
+	base    image
+	size    int64
+}
+
+const chunkSize = 16 << 10
+
+type chunk struct {
+	data  *[chunkSize]byte
+	users int
+}
+
+// image is ordered by address.
+type image []placedChunk
+
+type placedChunk struct {
+	at       heap.Addr
+	*chunk   // nil for zeroes
+	fromZero bool
+}
+
+var zeroes [chunkSize]byte
+
+func (c *chunk) bytes() []byte {
+	if c == nil {
+		return zeroes[:]
+	}
+	return c.data[:]
+}
+
+// layout returns an image, with no contents, of the chunks that are in use.
+func (p *pages) layout() image {
+	m := p.machine
+	spans := append(m.Heap.InUse(), m.StacksInUse()...)
+	slices.SortFunc(spans, func(a, b heap.Span) int { return cmp.Compare(a.Start, b.Start) })
+	layout, next := make(image, 0, len(p.base)), heap.Addr(0)
+	for _, span := range spans {
+		for at := max(next, span.Start&^(chunkSize-1)); at < span.End; at += chunkSize {
+			if next = at + chunkSize; at-m.ImageAt >= heap.Addr(m.ImageSize) { // the JDK's image never changes
+				layout = append(layout, placedChunk{at: at, fromZero: span.FromZero})
+			}
+		}
+	}
+	return layout
+}
+
+// find returns what the image has at an address, dropping all before it.
+func (i *image) find(at heap.Addr) (*chunk, bool) {
+	for len(*i) > 0 && (*i)[0].at < at {
+		*i = (*i)[1:]
+	}
+	if len(*i) == 0 || (*i)[0].at != at {
+		return nil, false
+	}
+	return (*i)[0].chunk, true
+}
+
+func (p *pages) save() image {
+	saved, base, files := p.layout(), p.base, p.machine.Heap.Mappings()
+	for i := range saved {
+		at := saved[i].at
+		memory := p.machine.Heap.Bytes(at, chunkSize)
+		if slices.ContainsFunc(files, func(file heap.Span) bool { return file.Start <= at && at < file.End }) {
+			memory = readMapped(memory)
+		}
+		c, _ := base.find(at)
+		if !bytes.Equal(memory, c.bytes()) {
+			c = &chunk{data: (*[chunkSize]byte)(bytes.Clone(memory))}
+		}
+		if saved[i].chunk = c; c != nil {
+			if c.users++; c.users == 1 {
+				p.size += chunkSize
+			}
+		}
+	}
+	p.base = saved
+	return saved
+}
+
+// readMapped copies part of a mapped file, up to the first page that lies past its end.
+func readMapped(memory []byte) (copied []byte) {
+	copied = make([]byte, len(memory))
+	defer func() { _ = recover() }() // the machine's goroutine panics on a fault
+	for at := 0; at < len(memory); at += os.Getpagesize() {
+		copy(copied[at:], memory[at:min(len(memory), at+os.Getpagesize())])
+	}
+	return copied
+}
+
+// load puts an image in place of the chunks that are now in use.
+func (p *pages) load(wanted, inUse image) {
+	h, rest := p.machine.Heap, wanted
+	for _, old := range inUse {
+		if _, stays := rest.find(old.at); !stays && old.fromZero {
+			sys.Discard(h.Bytes(old.at, chunkSize))
+		}
+	}
+	for _, c := range wanted {
+		if memory := h.Bytes(c.at, chunkSize); !bytes.Equal(memory, c.bytes()) {
+			copy(memory, c.bytes())
+		}
+	}
+	p.base = wanted
+}
+
+func (p *pages) release(i image) {
+	for _, c := range i {
+		if c.chunk != nil {
+			if c.users--; c.users == 0 {
+				p.size -= chunkSize
+			}
+		}
+	}
+}
