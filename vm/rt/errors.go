@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"errors"
 	"fmt"
 
 	"jdbg/vm/heap"
@@ -74,17 +73,22 @@ func (m *Machine) First(helperMethod string, args ...Value) error {
 	return &handover{m.Helper(helperMethod), args, ReturnRetries}
 }
 
+// pause is an error that sets the operation aside.
+type pause string
+
+func (p pause) Error() string { return string(p) }
+
 // errBlocked says that the thread must wait; it starts the operation afresh when it wakes.
-var errBlocked = errors.New("the thread must wait")
+const errBlocked = pause("the thread must wait")
 
 // errFreeze says that the thread must leave its innermost continuation, which is not pinned.
-var errFreeze = errors.New("the continuation must yield")
+const errFreeze = pause("the continuation must yield")
 
 // Fail acts on an error from an operation of the thread's top frame.
 func (t *Thread) Fail(err error) {
 	m := t.Machine
 	top := t.interpretedTop()
-	switch e := err.(type) {
+	switch e := err.(type) { //nolint:errorlint // never wrapped
 	case thrownObject:
 		t.Raise(heap.Ref(e))
 		return
@@ -96,15 +100,13 @@ func (t *Thread) Fail(err error) {
 			t.raising = e
 		}
 		err = t.push(m.Helper("raise"), append(m.constructorCall(e), Ref(m.Heap.Get(e.Cause))), ReturnRetries)
-	default:
-		if err != errBlocked && err != errFreeze {
-			err = Throw(InternalError, "%v", err)
-			break
-		}
-		if top.Flags |= Reported; err == errFreeze {
+	case pause:
+		if top.Flags |= Reported; e == errFreeze {
 			t.freeze()
 		}
 		return
+	default:
+		err = Throw(InternalError, "%v", err)
 	}
 	if err != nil {
 		t.Fail(err)

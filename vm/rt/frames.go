@@ -117,7 +117,7 @@ func (t *Thread) CanLockUnaided() bool {
 // When it ends, done gets its result or exception, and the frames below are as they were.
 func (t *Thread) Call(method *Method, args []Value, done func(result Value, thrown heap.Ref)) {
 	if err := t.push(method, args, ReturnsToHost); err != nil {
-		thrown, ok := err.(thrownObject)
+		thrown, ok := err.(thrownObject) //nolint:errorlint // never wrapped
 		if !ok {
 			thrown = thrownObject(t.newErrorInPlace(LinkageError, err.Error()))
 		}

@@ -66,12 +66,13 @@ func (t *Thread) initialize(c *Class, why Cause) error {
 	if err := t.Link(c); err != nil {
 		return err
 	}
-	if c.State == Linked {
+	switch c.State {
+	case Linked:
 		c.History.Initialized = t.stamp(why)
 		if t.initializeWithoutCode(c) {
 			return nil
 		}
-	} else if c.State == Failed {
+	case Failed:
 		return t.refuse(c, why)
 	}
 	return t.Machine.First("initialize", Ref(c.Mirror))

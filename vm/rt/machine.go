@@ -122,7 +122,7 @@ func New(config Config) (*Machine, error) {
 		m.patches[module] = classpath.NewPath(entries)
 	}
 	m.World = world.New(config.World, m.Ticks)
-	m.scheduler.init(config.Options.Seed, config.Options.TimeSlice)
+	m.init(config.Options.Seed, config.Options.TimeSlice)
 	m.Processors = cmp.Or(m.Options.Processors, world.Get(m.World, "processors", sys.UsableProcessors))
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"container/list"
+	"errors"
 	"slices"
 	"time"
 
@@ -74,7 +75,7 @@ func (t *Thread) Lock(object heap.Ref, owner heap.Addr) error {
 	if t.Holds(object) {
 		owner |= LockRecursive
 	} else if err := t.acquire(object); err != nil {
-		if !waited && err == errBlocked {
+		if !waited && errors.Is(err, errBlocked) {
 			t.reportMonitor(MonitorEvent{Stage: MonitorContended, Object: object})
 		}
 		return err

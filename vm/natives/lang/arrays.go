@@ -158,11 +158,12 @@ func onElement(primitiveOnly bool, access func(c *rt.Call, at heap.Addr, compone
 }
 
 func setElement(c *rt.Call, at heap.Addr, component *rt.Class) error {
-	value, ok := c.Arg(2), true
+	value := c.Arg(2)
 	switch {
 	case component.IsPrimitive() && value.Ref() == 0:
 		return rt.Throw(rt.IllegalArgumentException, "")
 	case component.IsPrimitive():
+		var ok bool
 		if value, ok = c.Unbox(value.Ref(), component.Type); !ok {
 			return argumentMismatch()
 		}

@@ -28,11 +28,12 @@ func unboxArguments(c *rt.Call, method *rt.Method, receiver, array heap.Ref) ([]
 		return nil, rt.Throw(rt.IllegalArgumentException, "wrong number of arguments")
 	}
 	for param := range classfile.Params(method.Descriptor) {
-		value, ok := rt.Ref(given[0]), true
+		value := rt.Ref(given[0])
 		if given = given[1:]; !rt.IsReference(param[0]) {
 			if value == 0 {
 				return nil, rt.Throw(rt.IllegalArgumentException, "")
 			}
+			var ok bool
 			if value, ok = c.Unbox(value.Ref(), param[0]); !ok {
 				return nil, argumentMismatch()
 			}
