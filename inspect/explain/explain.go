@@ -74,6 +74,9 @@ type Explanation struct {
 	Thrown []Throwable `json:"thrown,omitempty"`
 	Facts  []Facts     `json:"facts,omitempty"`
 	Fixes  []string    `json:"fixes,omitempty"`
+
+	// untraced says that a missing class is nowhere to be seen, so it may be meant to be absent.
+	untraced bool
 }
 
 // Role says what part a link plays.

@@ -292,11 +292,15 @@ func (b builder) wanted(node int, name string, why rt.Cause) (int, use) {
 		link.Place = placeOfQuestion(c, q)
 		node = b.link(node, link)
 		b.note(node, "Every method of a class is verified before any runs, even one that is never called.")
-		b.fix("If %s is meant to be optional, move the code of %v.%s that uses it into a class of its own.", java, c, q.Method.Name)
+		if b.untraced {
+			b.fix("If %s is meant to be optional, move the code of %v.%s that uses it into a class of its own.", java, c, q.Method.Name)
+		}
 		return node, useAt(cmp.Or(why.Caller, why.At), c.String())
 	case rt.ByReflection:
 		node = b.link(node, b.about(c, Step, "The members of "+c.String()+" could not be listed").because(mentions(c, name)))
-		b.fix("If %s is meant to be optional, keep it out of the signatures of %v: reflection loads every type in all of them.", java, c)
+		if b.untraced {
+			b.fix("If %s is meant to be optional, keep it out of the signatures of %v: reflection loads every type in all of them.", java, c)
+		}
 		return node, useAt(cmp.Or(why.Caller, why.At), c.String())
 	}
 	return node, useOf(why, java)
@@ -308,7 +312,7 @@ func (b builder) follow(in *incident, f *rt.Failure, node int, need use) {
 	if i := slices.IndexFunc(f.Trail, func(p rt.Passage) bool { return p.Kind == rt.Killed }); i >= 0 {
 		victim = f.Trail[i].Class
 	}
-	if need.at.Code != nil && !isLauncher(need.at) && (victim == nil || need.at.Code.Method != victim.Initializer()) {
+	if need.at.Code != nil && need.at.Code.Body != nil && classAt(need.at).Package() != "sun/launcher" && (victim == nil || need.at.Code.Method != victim.Initializer()) {
 		node = b.link(node, b.at(need.at, Step, need.at.Code.Method.String()+" failed").because("it "+need.verb).during(f.Moment))
 		need = use{}
 	}
@@ -344,8 +348,6 @@ func (b builder) follow(in *incident, f *rt.Failure, node int, need use) {
 		}
 	}
 }
-
-func isLauncher(at rt.Location) bool { return at.Code.Method.Class.Package() == "sun/launcher" }
 
 // death is the link for a class whose initialisation failed, as need met the failure.
 func (b builder) death(c *rt.Class, carrier rt.Throwable, need use) Link {

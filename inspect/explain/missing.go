@@ -34,7 +34,7 @@ func (b builder) missingClass(f *rt.Failure, evidence *rt.Missing) int {
 			break
 		}
 	}
-	if len(b.Fixes) == 0 {
+	if b.untraced = len(b.Fixes) == 0; b.untraced {
 		b.fix("Add the library that has %s to the class path%s.", a.java, a.neededBy())
 	}
 	root := &b.Chain[node]
@@ -209,9 +209,6 @@ func (b builder) fixNamespace(user, wanted, supplier string) {
 
 // absentJar looks for the jar that should have been searched: beside the others, named on the path, or in a pom.xml.
 func (a *absence) absentJar() bool {
-	if slices.ContainsFunc(a.searched, func(j *jar) bool { return j.countIn(path.Dir(a.Name)) > 0 }) {
-		return false
-	}
 	var lines []string
 	nearby := having(a.files.beside(a.searched), a.Name)
 	for _, j := range nearby {
@@ -223,8 +220,12 @@ func (a *absence) absentJar() bool {
 	broken = slices.DeleteFunc(broken, func(j *jar) bool { return j.listedBy != nil && a.fit(j.describe().artifact) == 0 })
 	slices.SortStableFunc(broken, func(x, y *jar) int { return a.fit(y.describe().artifact) - a.fit(x.describe().artifact) })
 	declared, declares := a.declaredDependency()
+	// If some jar has the package, it is more likely the wrong version than that another is missing.
+	split := slices.ContainsFunc(a.searched, func(j *jar) bool { return j.countIn(path.Dir(a.Name)) > 0 })
 	switch {
-	case len(broken) > 0 && (len(nearby) == 0 || a.fit(broken[0].describe().artifact) > 0):
+	case split && (len(broken) == 0 || a.fit(broken[0].describe().artifact) == 0):
+		return false
+	case len(broken) > 0 && (len(nearby) == 0 && !declares || a.fit(broken[0].describe().artifact) > 0):
 		a.Cause = fmt.Sprintf("%s was not found, and %s, which is on the path, %s", a.java, a.files.path(broken[0]), broken[0].trouble())
 		a.fix("Restore %s, or correct its path%s.", a.files.path(broken[0]), a.neededBy())
 	case len(nearby) > 0:
@@ -290,7 +291,7 @@ func (a *absence) otherVersion() bool {
 	} else if user := a.files.of(a.user); user != best && user != nil && a.Why.Reason != rt.ByName && a.Why.Reason != rt.ByDefinition {
 		a.fixVersion(a.user, best)
 	} else if len(a.Fixes) == 0 {
-		a.fix("Check the name, and whether %s is complete and of the right version.", a.files.label(best))
+		a.fix("Check the name, and that %s is complete and of the right version.", a.files.label(best))
 	}
 	return true
 }
