@@ -35,7 +35,7 @@ func (b builder) missingClass(f *rt.Failure, evidence *rt.Missing) int {
 		}
 	}
 	if b.untraced = len(b.Fixes) == 0; b.untraced {
-		b.fix("Add the library that has %s to the class path%s.", a.java, a.neededBy())
+		b.fix("Add the library that has %s to %s%s.", a.java, a.classPath(), a.neededBy())
 	}
 	root := &b.Chain[node]
 	root.Title, root.Class, root.Loader, root.Thread, root.Millis = b.Cause, a.java, b.loaderName(evidence.Asked[0]), f.ThreadName, millis(f.Time)
@@ -47,6 +47,14 @@ func userOf(why rt.Cause) *rt.Class {
 		return why.For
 	}
 	return classAt(why.Caller)
+}
+
+// classPath says where the class should have been.
+func (a *absence) classPath() string {
+	if l := a.Asked[0]; !l.IsJDK() && a.loaderName(l) != "app" {
+		return "the jars of loader " + a.loaderName(l)
+	}
+	return "the class path"
 }
 
 func (a *absence) neededBy() string {
@@ -230,10 +238,10 @@ func (a *absence) absentJar() bool {
 		a.fix("Restore %s, or correct its path%s.", a.files.path(broken[0]), a.neededBy())
 	case len(nearby) > 0:
 		a.Cause = fmt.Sprintf("%s is in %s, which is not on the class path", a.java, filepath.Base(nearby[0].path))
-		a.fix("Add %s to the class path%s.", a.files.path(nearby[0]), a.neededBy())
+		a.fix("Add %s to %s%s.", a.files.path(nearby[0]), a.classPath(), a.neededBy())
 	case declares:
 		a.Cause = fmt.Sprintf("%s was not found, and %s depends on %s, which is not on the class path", a.java, a.files.labelOf(a.user), declared.Name)
-		a.fix("Add %v to the class path. The pom.xml in %s names it.", declared, a.files.labelOf(a.user))
+		a.fix("Add %v to %s. The pom.xml in %s names it.", declared, a.classPath(), a.files.labelOf(a.user))
 	default:
 		return false
 	}

@@ -107,6 +107,16 @@ func (c *Code) isLoading() bool {
 	return !c.Method.IsStatic() && c.Method.Class.Extends("java/lang/ClassLoader")
 }
 
+// isDelegating reports whether the thread is in a Class.forName that a loader called, as some do to ask their parent.
+func (t *Thread) isDelegating() bool {
+	for a := range t.Activations {
+		if a.Code.Method.Class != t.Machine.Known.Class {
+			return a.Code.isLoading()
+		}
+	}
+	return false
+}
+
 // Extends reports whether c or a superclass has an internal name.
 func (c *Class) Extends(name string) bool {
 	for ; c != nil; c = c.Super {

@@ -171,7 +171,7 @@ func (t *Thread) LoadClass(l *Loader, name string, why Cause) (*Class, error) {
 	if t.wanted == nil {
 		t.wanted = map[string]Cause{}
 	}
-	if _, pending := t.wanted[element]; !pending || why.For == nil || !why.For.Extends("java/lang/ClassLoader") { // or else a loader is only delegating
+	if _, pending := t.wanted[element]; !pending || !t.isDelegating() {
 		t.wanted[element] = why
 	}
 	t.NoteSearch(l, element, false)
