@@ -105,8 +105,8 @@ func (e *Explainer) waitOf(t *rt.Thread) (w wait, waits bool) {
 			field = "exclusiveOwnerThread"
 		} else if class.Extends("java/util/concurrent/FutureTask") {
 			field = "runner"
-		} else if class.Extends("java/util/concurrent/ForkJoinTask") {
-			w.what = "a ForkJoinTask, such as a parallel stream's"
+		} else if class.Package() == "java/util/stream" {
+			w.what = "a parallel stream"
 		}
 		if field != "" && m.Object(blocker).Ref(field) != 0 {
 			w.holder = m.ThreadOf(m.Object(blocker).Ref(field))
