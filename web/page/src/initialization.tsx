@@ -77,6 +77,7 @@ function paint(canvas: HTMLCanvasElement, chart: Chart, range: Range, top: numbe
     if (bar.class.id === chosen) pen.strokeRect(left, y, Math.max(2, right - left - 1), barHeight - 2);
     // A label may run on past a short bar, as far as the next.
     const letters = (Math.min(width, x(bar.room)) - left - 10) / 7.3;
+    if (bar.jdk && right - left < 30) pen.fillStyle = colours.faint;
     if (letters > 4) pen.fillText(name.slice(name.lastIndexOf(".") + 1).slice(0, letters), left + 5, y + 13);
   }
 }
