@@ -4,6 +4,7 @@
 import * as fs from "node:fs";
 import * as vscode from "vscode";
 import { Builder } from "./builder";
+import { ClassFailures } from "./classFailures";
 import { resolveConfiguration } from "./configuration";
 import { HotSwap } from "./hotSwap";
 import { provideInlineValues } from "./inlineValues";
@@ -14,6 +15,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     builder,
     hotSwap,
+    new ClassFailures(),
     vscode.debug.registerDebugConfigurationProvider("jdbg", {
       // F5 with no launch.json gives an empty configuration.
       resolveDebugConfiguration: (_folder, config) =>

@@ -88,6 +88,22 @@ scenario("F5 with no launch.json reaches a breakpoint, the bytecode and the oper
   await editor.command("View: Close All Editors");
 });
 
+scenario("a class failure shows its root cause, and is drawn in a panel", async () => {
+  const drawn = (text: string) =>
+    editor.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator(".node", { hasText: text }).waitFor();
+  await editor.pick("Port.java", "Port.java");
+  await editor.find(".editor-instance .view-line", "no warm-up").click();
+  await pressF5();
+  await editor.find(".exception-widget", "Root cause: NumberFormatException").waitFor();
+  await editor.command("jdbg: Explain Class Failures");
+  await drawn("Caught and dropped by Port.main");
+  await editor.page.locator(".debug-toolbar .codicon-debug-continue").click();
+  await drawn("it ends thread main");
+  await editor.awaitEnd();
+  await photograph("class-failures");
+  await editor.command("View: Close All Editors");
+});
+
 scenario("F5 builds a Maven module, and saving a file swaps it in", async () => {
   await editor.breakAt("Till.java", "Thread.sleep(price)");
   await pressF5();
