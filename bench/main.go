@@ -32,6 +32,15 @@ var suites = []suite{
 	{"debugging", debuggingBenchmarks},
 }
 
+// reports are the suites that measure jdbg as a debugger, and print tables of their own.
+var reports = []struct {
+	name  string
+	print func(w *workspace, binary string, options []string) error
+}{
+	{"repl", reportREPL},
+	{"editor", reportEditor},
+}
+
 // benchmark is one row. Its run does the job once, on the machine that the command prefix java starts.
 type benchmark struct {
 	name string
@@ -93,9 +102,11 @@ func run(binary string, options []string, repeat int, names []string) error {
 		}
 		report.finish()
 	}
-	if len(names) == 0 || slices.Contains(names, "editor") {
-		unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "editor" })
-		failures = append(failures, reportEditor(w, binary, options))
+	for _, r := range reports {
+		if len(names) == 0 || slices.Contains(names, r.name) {
+			unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == r.name })
+			failures = append(failures, r.print(w, binary, options))
+		}
 	}
 	for _, name := range unknown {
 		failures = append(failures, fmt.Errorf("there is no suite or benchmark %q", name))
