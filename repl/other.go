@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"jdbg/inspect"
@@ -46,7 +47,7 @@ func (r *REPL) runFile(path string) error {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || r.quitting {
 			continue
 		}
-		if r.printf("%s%s", prompt, inspect.Printable(line)); !r.execute(line) || r.ctx.Err() != nil {
+		if r.printf("%s", inspect.Printable(fmt.Sprintf("(%s:%d) %s", filepath.Base(path), i+1, line))); !r.execute(line) || r.ctx.Err() != nil {
 			r.notef("Stopped reading %s at line %d.", inspect.Printable(path), i+1)
 			break
 		}

@@ -174,6 +174,7 @@ func TestConditionInCompiledCode(t *testing.T) {
 	u.say("print i", `\n299999 `)
 	u.say("jit", `Hot\.main.*compiled|only interprets`)
 	u.say("memory", `heap +[\d.]+ [KM]B`, `stacks`, `metaspace`, `code cache`, `direct memory`, `byte\[\]`)
+	u.say("help", `Stop\n  break +Stop at a line`, `\n  quit `)
 	u.say("break Hot.java:6 hits 2")
 	u.say("continue", `Breakpoint 2`)
 	u.say("print i", `\n300001 `)
@@ -203,20 +204,20 @@ func TestNothingToDebug(t *testing.T) {
 }
 
 func TestEveryVerbIsTestedAndDocumented(t *testing.T) {
-	var sessions strings.Builder
-	for _, pattern := range []string{"testdata/transcripts/*.txt", "*_test.go"} {
+	read := func(pattern string) (text string) {
 		for _, file := range must(filepath.Glob(pattern)) {
-			sessions.WriteString(javatest.ReadFile(t, file))
+			text += javatest.ReadFile(t, file)
 		}
+		return text
 	}
-	manual := javatest.ReadFile(t, javatest.Path("docs", "repl.md"))
+	sessions, manual := read("testdata/transcripts/*.txt")+read("*_test.go"), read("../docs/*.md")
 	for _, g := range groups() {
 		for _, v := range g.verbs {
-			if !regexp.MustCompile(`(\(jdbg\) |say\(")` + v.name() + `\b`).MatchString(sessions.String()) {
+			if !regexp.MustCompile(`(\(jdbg\) |"|\\n)` + v.name() + `\b`).MatchString(sessions) {
 				t.Errorf("no session uses %s", v.name())
 			}
 			if !strings.Contains(manual, "`"+v.name()) {
-				t.Errorf("docs/repl.md leaves out %s", v.name())
+				t.Errorf("the manual leaves out %s", v.name())
 			}
 		}
 	}

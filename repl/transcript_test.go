@@ -20,6 +20,7 @@ func steady(output string) string {
 		{`(?m)^[ →] +\d+ +(Reference Handler|Finalizer|Signal Dispatcher|Common-Cleaner|Notification Thread).*\n`, ""},
 		{`(?m)^([ →]) +\d+( +\S+ +(?:runnable|blocked|waiting|sleeping|parked))`, "$1 N$2"},
 		{`(?m)^[ →] +\d{3,} │.*\n`, ""}, // only the JDK's sources are that long
+		{`(?s)Paused, \w+ thread[^\n]*\n(Deadlock between).*?\n\(jdbg\)`, "$1 …\n(jdbg)"},
 		{`Thread \d+,`, "Thread N,"},
 		{`tick \d+`, "tick N"},
 		{`takes [\d.]+ MB`, "takes N MB"},
