@@ -37,6 +37,9 @@ type Place struct {
 	Call   string
 }
 
+// AnyClass, as a Place's Class, stands for each of the program's classes that has the Method.
+const AnyClass = "*"
+
 var (
 	linePlace   = regexp.MustCompile(`^(.+):(\d{1,9})$`)
 	methodPlace = regexp.MustCompile(`^([^\s():@]+)\.([^\s.():@]+)\s*(\([^()]*\))?(?:@(\d{1,9}))?$`)
@@ -102,7 +105,9 @@ func unbound(reason Reason, format string, args ...any) *Unbound {
 }
 
 func (p *Place) notLoaded() *Unbound {
-	if p.File != "" {
+	if p.Class == AnyClass {
+		return unbound(NotLoaded, "no class with a method %s is loaded yet", p.Method)
+	} else if p.File != "" {
 		return unbound(NotLoaded, "no class from %s is loaded yet", path.Base(p.File))
 	}
 	return unbound(NotLoaded, "class %s is not loaded yet", p.Class)
@@ -128,6 +133,9 @@ func (p *Place) covers(c *rt.Class) bool {
 	if p.File != "" {
 		source := SourcePath(c)
 		return source == p.File || source != "" && !p.Exact && (endsWith(source, p.File, "/") || endsWith(p.File, source, "/"))
+	}
+	if p.Class == AnyClass {
+		return !c.Loader.IsJDK() && !c.Hidden && slices.ContainsFunc(c.Methods, func(m *rt.Method) bool { return m.Name == p.Method && m.Member.Code() != nil })
 	}
 	outer, _, _ := strings.Cut(c.String(), "$")
 	return isCalled(c, p.Class) || p.Line != 0 && endsWith(outer, p.Class, ".")

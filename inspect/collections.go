@@ -103,7 +103,27 @@ func (r collectionReader) read(object heap.Ref) (contents, bool) {
 			}
 		}
 	}
-	return contents{}, false
+	return r.askFor(object)
+}
+
+// askFor has any other collection or map copy itself into an array.
+func (r collectionReader) askFor(object heap.Ref) (contents, bool) {
+	implements := func(name string) bool {
+		return r.ask != nil && r.Boot.Classes[name] != nil && r.IsInstance(object, r.Boot.Classes[name])
+	}
+	keyed := implements("java/util/Map")
+	if keyed {
+		object = r.ask(object, "entrySet", "()Ljava/util/Set;")
+	} else if !implements("java/util/Collection") {
+		return contents{}, false
+	}
+	array := r.ask(object, "toArray", "()[Ljava/lang/Object;")
+	items := r.Refs(array)
+	if !keyed {
+		return listed(false, items...), array != 0
+	}
+	part := func(i int, name string) Value { return Reference(r.ask(items[i], name, "()Ljava/lang/Object;")) }
+	return contents{size: len(items), keyed: true, at: func(i int) element { return element{key: part(i, "getKey"), value: part(i, "getValue")} }}, array != 0
 }
 
 func (r collectionReader) readAs(class string, o rt.Object) (contents, bool) {

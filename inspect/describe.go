@@ -8,19 +8,21 @@ import (
 	"jdbg/vm/rt"
 )
 
-// ViewOn returns a View that runs toString in the sandbox, on a stopped thread.
-// A class whose toString is refused is not asked again, so a list of them costs no more than one.
+// ViewOn returns a View that also calls toString, and iterates over collections that it cannot read, in the
+// sandbox on a stopped thread. A method that is refused is not called again, so a list of such objects costs no more than one.
 func ViewOn(ctx context.Context, t *rt.Thread) View {
 	m := t.Machine
-	refused := map[*rt.Class]bool{}
-	return View{Machine: m, Describe: func(object heap.Ref) (heap.Ref, bool) {
-		class := m.ClassOf(object)
-		toString, err := m.Select(class, m.Known.Object.DeclaredMethod("toString", "()Ljava/lang/String;"))
-		if err != nil || refused[class] {
-			return 0, false
+	refused := map[*rt.Method]bool{}
+	return View{Machine: m, ask: func(object heap.Ref, name, descriptor string) heap.Ref {
+		if object == 0 {
+			return 0
 		}
-		outcome, err := vm.Evaluate(ctx, t, vm.Evaluation{Method: toString, Args: []rt.Value{rt.Ref(object)}, Sandboxed: true})
-		refused[class] = err != nil
-		return outcome.Result.Ref(), err == nil && outcome.Thrown == 0
+		method := m.ClassOf(object).LookupMethod(name, descriptor)
+		if method == nil || method.IsStatic() || refused[method] {
+			return 0
+		}
+		outcome, err := vm.Evaluate(ctx, t, vm.Evaluation{Method: method, Args: []rt.Value{rt.Ref(object)}, Sandboxed: true})
+		refused[method] = err != nil
+		return outcome.Result.Ref()
 	}}
 }

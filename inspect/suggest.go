@@ -7,7 +7,7 @@ import (
 
 // Closest returns the candidate that a mistyped name most likely means, or "".
 func Closest(name string, candidates iter.Seq[string]) (closest string) {
-	limit := min(len(name)-1, (len(name)+4)/4)
+	limit := min(len(name)-1, (len(name)+3)/4)
 	for candidate := range candidates {
 		if candidate == name || len(candidate) > len(name)+limit || len(name) > len(candidate)+limit {
 			continue

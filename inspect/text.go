@@ -211,14 +211,12 @@ func (p *printer) compound(object heap.Ref) {
 
 // described prints an object's toString, if its class has one and it can be had.
 func (p *printer) described(object heap.Ref) bool {
-	if p.Describe == nil || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
+	if p.ask == nil || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
 		return false
 	}
-	text, ok := p.Describe(object)
-	if ok = ok && text != 0; ok {
-		p.string(text, 0)
-	}
-	return ok
+	text := p.ask(object, "toString", "()Ljava/lang/String;")
+	p.string(text, 0)
+	return text != 0
 }
 
 // throwable prefers toString, since some messages are computed, as a NullPointerException's is.

@@ -1,7 +1,7 @@
 // Package inspect reads a stopped machine for people: frames, values, sources and the heap.
 //
 // It only looks. Nothing here runs Java, loads a class or collects, except
-// through View.Describe, which the caller supplies. Everything must be called
+// that a View from ViewOn uses the sandbox. Everything must be called
 // on the machine's goroutine, and a Value that holds a reference is stale once
 // the program runs: keep a handle, or a number from Labels, to find it again.
 // All text that comes from the program is escaped, and safe to print.
@@ -84,8 +84,8 @@ func ShortName(javaName string) string {
 // View reads the values of one machine.
 type View struct {
 	*rt.Machine
-	// Describe, if not nil, returns an object's toString, and false if it cannot be had harmlessly. It must not collect.
-	Describe func(object heap.Ref) (text heap.Ref, ok bool)
+	// ask is set by ViewOn. It calls a method that has no parameters, and returns 0 if that cannot be done harmlessly.
+	ask func(object heap.Ref, name, descriptor string) heap.Ref
 }
 
 // TypeName spells the run-time type of a value without its package: int, ArrayList, String[3], null.

@@ -59,7 +59,7 @@ func (s stopped) showPosition(byInstruction bool) {
 	if source := s.sourceOf(f.Code.Method.Class); !byInstruction && source.Line(f.Line()) != "" {
 		s.showLines(source, f.Line()-around, f.Line()+around, f.Line())
 	} else {
-		s.showInstructions(f.Location, 2*around)
+		s.showInstructions(f.Location, 2*around, true)
 	}
 }
 
@@ -74,15 +74,15 @@ func (s stopped) showLines(source *inspect.Source, first, last, current int) {
 	}
 }
 
-// showInstructions shows those of a location's line, up to some distance from it.
-func (s stopped) showInstructions(at rt.Location, distance int) {
+// showInstructions shows those up to some distance from a location, and perhaps only on its line.
+func (s stopped) showInstructions(at rt.Location, distance int, oneLine bool) {
 	all := disasm.Describe(at.Code.Pool.File, at.Code.Body.Method).Instructions
 	here := slices.IndexFunc(all, func(in disasm.Instruction) bool { return in.Offset == at.BCI() })
 	first, end := here, here+1
-	for first > max(0, here-distance) && all[first-1].Line == at.Line() {
+	for first > max(0, here-distance) && (!oneLine || all[first-1].Line == at.Line()) {
 		first--
 	}
-	for end < min(len(all), here+distance+1) && all[end].Line == at.Line() {
+	for end < min(len(all), here+distance+1) && (!oneLine || all[end].Line == at.Line()) {
 		end++
 	}
 	for i := first; i < end; i++ {
@@ -155,7 +155,11 @@ func (s stopped) list(arg string) error {
 	source := s.sourceOf(class)
 	if source == nil || arg == "" && noFrame == nil && f.Line() < 0 {
 		s.notef("There is no source for %s. `sourcepath` says where to look.", inspect.Printable(class.String()))
-		s.showMethods(class, methods)
+		if arg == "" && noFrame == nil && f.Code.Body != nil {
+			s.showInstructions(f.Location, count, false)
+		} else {
+			s.showMethods(class, methods)
+		}
 		return nil
 	}
 	if first = max(first, 1); first > len(source.Lines) {

@@ -63,7 +63,11 @@ func (s stopped) beginStep(stride breakpoints.Stride, call string) (err error) {
 			return err
 		}
 	}
-	s.step, err = s.Step(stride, breakpoints.SuspendAll, s.StayInMyCode(stride)...)
+	filters := s.StayInMyCode(stride)
+	if s.depth > 0 && s.depth < len(frames) && !stride.Instruction && call == "" && debugger.IsMyCode(frames[s.depth].Code.Method.Class) {
+		filters = append(filters, breakpoints.Classes(debugger.IsMyCode)) // as after a pause inside the JDK
+	}
+	s.step, err = s.Step(stride, breakpoints.SuspendAll, filters...)
 	return err
 }
 

@@ -110,7 +110,7 @@ func TestOnATerminal(t *testing.T) {
 	const up, interrupt, end, bold = "\x1b[A", "\x03", "\x04", `\x1b\[1m`
 	u := &user{T: t, keys: master, screen: master}
 	u.say(up, `42 `)
-	u.say("brea\tSpin\t.ma\t", `at Spinner\.main`)
+	u.say("brea\t Spin\t.ma\t", `at Spinner\.main`)
 	u.say("cont\t", bold+`Breakpoint 1, main thread`)
 	u.say("next", `Spinner\.java:6`)
 	u.say("", `say something`, `Spinner\.java:7`)
@@ -120,6 +120,9 @@ func TestOnATerminal(t *testing.T) {
 	u.expect(`heard x`)
 	u.press(interrupt)
 	u.expect(`Paused, main thread, Spinner\.main`)
+	u.say("break Spinner.java:8")
+	u.say("continue", `Breakpoint 2`)
+	u.say("clear")
 	u.say("print forEver()", `looping`)
 	u.press(interrupt)
 	u.expect(`interrupted`)
@@ -189,7 +192,7 @@ func TestNothingToDebug(t *testing.T) {
 	javatest.WriteFiles(t, dir, map[string]string{"Broken.java": "class Broken { int x = ; }"})
 	for args, want := range map[string]string{
 		"Broken.java":     "Broken.java:1: error: illegal start of expression",
-		"Absent.java":     "Absent.java: no such file",
+		"Absent.java":     "Could not find or load main class Absent.java",
 		"Absent":          "Could not find or load main class Absent",
 		"-jar absent.jar": "Unable to access jarfile absent.jar",
 		"--init":          "--init needs a value",

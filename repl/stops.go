@@ -12,6 +12,7 @@ import (
 	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/inspect/expr"
+	"jdbg/vm/rt"
 )
 
 // stopPoint is a breakpoint, tracepoint, watchpoint or catchpoint. Its number is its request's ID.
@@ -197,8 +198,18 @@ func (s stopped) place(text string) (place *breakpoints.Place, rest string, err 
 	return place, rest, err
 }
 
+// stopPlace is place, except that a bare method which the current class lacks is in any class.
+func (s stopped) stopPlace(text string) (place *breakpoints.Place, rest string, err error) {
+	if place, rest, err = s.place(text); err == nil && place.Method != "" && !strings.Contains(text, "."+place.Method) {
+		if f, err := s.frame(); err != nil || !slices.ContainsFunc(f.Code.Method.Class.Methods, func(m *rt.Method) bool { return m.Name == place.Method }) {
+			place.Class = breakpoints.AnyClass
+		}
+	}
+	return place, rest, err
+}
+
 func (s stopped) breakAt(arg string) error {
-	place, clauses, err := s.place(arg)
+	place, clauses, err := s.stopPlace(arg)
 	if err != nil {
 		return err
 	}
@@ -208,7 +219,7 @@ func (s stopped) breakAt(arg string) error {
 }
 
 func (s stopped) trace(arg string) error {
-	place, message, err := s.place(arg)
+	place, message, err := s.stopPlace(arg)
 	if err != nil {
 		return err
 	}

@@ -266,7 +266,7 @@ func isSelfContained(method *rt.Method) bool {
 		return strings.HasSuffix(method.Name, "Fence") || strings.Contains(method.Name, "Offset") ||
 			among("allocateInstance", "throwException", "shouldBeInitialized0", "ensureClassInitialized0", "arrayIndexScale0", "staticFieldBase0")
 	case "VMHelper":
-		return among("allocate", "allocatePlain", "call", "newMultiArray", "detailMessage", "release")
+		return among("allocate", "allocatePlain", "call", "newArray", "detailMessage", "release")
 	}
 	return false
 }

@@ -136,7 +136,24 @@ func (c *checker) simpleType(n *node) *typ {
 	if t := c.typeIn(own, n.text); t != nil {
 		return t
 	}
-	return c.loadedType(called)
+	if t := c.loadedType(called); t != nil {
+		return t
+	}
+	return c.libraryType(n.text)
+}
+
+// libraryType returns the JDK's class with a simple name, if its java packages have just one.
+func (c *checker) libraryType(name string) *typ {
+	var found []string
+	for class := range c.m.Image.Classes() {
+		if strings.HasPrefix(class.Name, "java/") && class.Name[strings.LastIndexByte(class.Name, '/')+1:] == name {
+			found = append(found, class.Name)
+		}
+	}
+	if len(found) != 1 || c.load(c.loader, found[0]) == nil {
+		return nil
+	}
+	return plain(c.load(c.loader, found[0]))
 }
 
 // typeNamed checks what can only be a type.

@@ -106,6 +106,31 @@ func compareWithJava(t *testing.T, jdk classpath.JDK, seed uint64, count int) {
 
 func TestAgreesWithJavacAndHotSpot(t *testing.T) { compareWithJava(t, javatest.JDK(t), 1, 200) }
 
+func TestTheSandboxLeavesNoTrace(t *testing.T) {
+	fixture(t, javatest.JDK(t))(func(d *debugger.Target, scope expr.Scope) {
+		check := func(sandboxed bool, text, want string) {
+			scope.Sandboxed = sandboxed
+			if got, err := outcome(d, scope, `"" + `+text); got != want {
+				t.Errorf("%s: got %s (%v), want %s", text, got, err, want)
+			}
+		}
+		check(false, `(o = List.of(new ConcurrentHashMap<>(), new AtomicLong(), new StringBuffer(), java.nio.ByteBuffer.allocateDirect(8))).getClass().isArray()`, "false")
+		const shown = `o + ((java.nio.ByteBuffer) o.get(3)).getLong(0) + Arrays.toString(longs) + Thread.holdsLock(o.get(2))`
+		scope.Sandboxed = true
+		before, _ := outcome(d, scope, `"" + `+shown)
+		hash, _ := outcome(d, scope, `"" + box.hashCode()`)
+		ticks := d.Ticks()
+		check(true, `o.get(0).put(1, 2) + o.get(1).addAndGet(-1) + o.get(2).append("x") + o.get(3).putLong(0, 5).getLong(0)`, "null-1x5")
+		check(true, `Optional.of(longs).map(a -> { System.arraycopy(a, 0, a, 1, 2); return a[1]; }).get()`, "1")
+		check(true, `o.get(2).append(new Object[] {numbers.add(0), IntStream.iterate(0, n -> n).sum()})`, "refused")
+		check(true, `names.hashCode()`, hash)
+		check(false, shown, before)
+		if d.Ticks() != ticks {
+			t.Errorf("%d ticks were counted", d.Ticks()-ticks)
+		}
+	})
+}
+
 func checkFault(t *testing.T, text string, err error) {
 	if fault, ok := errors.AsType[*expr.Error](err); err != nil && (!ok || fault.Start > fault.End || fault.End > len(text)) {
 		t.Errorf("%q gives %#v", text, err)

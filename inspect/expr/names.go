@@ -57,15 +57,18 @@ func (c *checker) unknownName(n *node) {
 		}
 		first = first.kids[0]
 	}
+	candidates := slices.Values(slices.DeleteFunc(slices.Collect(c.visibleNames()), func(name string) bool {
+		return isTypeName(name) && !isTypeName(first.text) && !strings.EqualFold(name, first.text)
+	}))
 	switch note := c.missingNames(); {
 	case first != n && (c.isPackage(first.text) || first.text == "com" || first.text == "org"):
 		fail(n.span, "there is no class with this name")
 	case strings.HasPrefix(first.text, "#"):
 		fail(first.at, "there is no object %s, or it has been collected", first.text)
 	case note != "" && !isTypeName(first.text):
-		suggest(first, c.visibleNames(), "there is no %s here. %s", first.text, note)
+		suggest(first, candidates, "there is no %s here. %s", first.text, note)
 	}
-	suggest(first, c.visibleNames(), "there is no %s here", first.text)
+	suggest(first, candidates, "there is no %s here", first.text)
 }
 
 func (c *checker) missingNames() string {
