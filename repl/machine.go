@@ -47,7 +47,7 @@ func (s stopped) loaders(string) error {
 		}
 	}
 	visit(s.Boot, "")
-	s.REPL.table(rows)
+	s.table(rows)
 	return nil
 }
 
@@ -61,7 +61,7 @@ func size(bytes int64) string {
 func (s stopped) memory(string) error {
 	const largest = 8
 	m := s.Memory()
-	s.REPL.table([][]string{
+	s.table([][]string{
 		{"heap", size(m.Heap), fmt.Sprintf("of %s; %d young and %d full collections", strings.TrimSpace(size(s.Heap.Max())), s.Heap.Stats.Young, s.Heap.Stats.Full)},
 		{"stacks", size(m.Stacks), plural(len(s.LiveThreads()), "thread")},
 		{"metaspace", size(m.Metaspace), plural(len(s.LoadedClasses()), "class")},
@@ -74,7 +74,7 @@ func (s stopped) memory(string) error {
 		rows = append(rows, []string{size(c.Bytes), fmt.Sprintf("%9d", c.Count), inspect.Printable(c.Class.TypeName())})
 	}
 	s.printf("\nThe live objects that take the most room:")
-	s.REPL.table(rows)
+	s.table(rows)
 	return nil
 }
 
@@ -155,6 +155,6 @@ func (s stopped) jit(text string) error {
 	} else if rows == nil {
 		s.printf("No such method has been compiled yet.")
 	}
-	s.REPL.table(rows[max(0, len(rows)-pageSize):])
+	s.table(rows[max(0, len(rows)-pageSize):])
 	return nil
 }

@@ -106,7 +106,7 @@ func Run(config Config) (status int, err error) {
 	if err := r.start(); err != nil {
 		return 0, err
 	}
-	defer func() { r.run.close() }()
+	defer func() { r.close() }()
 	if config.Program.IsMissing() { // the launcher says so, in java's words
 		r.session.Post(func(d *debugger.Target) { d.Detach() })
 		return r.session.Wait()

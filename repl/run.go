@@ -51,7 +51,7 @@ func (r *REPL) start() error {
 	return session.Do(func(d *debugger.Target) error {
 		r.thread = d.Main
 		d.PauseOnDeadlock()
-		d.Listen(r.run.listener(r))
+		d.Listen(r.listener(r))
 		r.uncaught = debugger.Catch("uncaught", "")
 		r.uncaught.ID = -1
 		return d.Add(r.uncaught)

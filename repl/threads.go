@@ -154,7 +154,7 @@ func (s stopped) listThreads(string) error {
 	for _, t := range s.LiveThreads() {
 		rows = append(rows, []string{marked(t == s.thread, fmt.Sprintf("%3d", t.ID)), inspect.ThreadName(t), inspect.Activity(t), s.position(t)})
 	}
-	s.REPL.table(rows)
+	s.table(rows)
 	return nil
 }
 

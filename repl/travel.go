@@ -190,7 +190,7 @@ func (s stopped) history(string) error {
 	for _, p := range points {
 		rows = append(rows, []string{marked(p.name == "here", p.name), p.at.String()})
 	}
-	s.REPL.table(rows)
+	s.table(rows)
 	if s.printf("The recording takes %s.", strings.TrimSpace(size(s.Timeline.Size()))); s.Timeline.Forgotten {
 		s.notef("Older history was dropped to save memory.")
 	}

@@ -209,7 +209,7 @@ func (s *sandbox) admitNative(method *rt.Method, fp heap.Addr) error {
 		return nil
 	case !isSelfContained(method):
 		return refuse("calls %v, whose effects cannot be undone", method)
-	case isReader(name) || s.m.IsHelper(method.Class):
+	case isReader(name) || s.m.IsHelper(method.Class) && !isBulkWriter(method):
 		return nil
 	}
 	var err error
@@ -234,6 +234,11 @@ func unsafeWidth(name string) int {
 func isReader(name string) bool {
 	return name == "clone" || name == "equals" || strings.HasPrefix(name, "is") || strings.HasPrefix(name, "copyOf") ||
 		strings.HasPrefix(name, "get") && !strings.HasPrefix(name, "getAnd") && name != "getChars" && name != "getBytes"
+}
+
+// isBulkWriter reports whether a native of the helper is one that fills an array which it is given.
+func isBulkWriter(method *rt.Method) bool {
+	return slices.Contains([]string{"inflate", "compress", "fill", "multiply", "montgomery"}, method.Name)
 }
 
 // isSelfContained reports whether a native writes nothing but its arguments and what it allocates.
@@ -266,7 +271,8 @@ func isSelfContained(method *rt.Method) bool {
 		return strings.HasSuffix(method.Name, "Fence") || strings.Contains(method.Name, "Offset") ||
 			among("allocateInstance", "throwException", "shouldBeInitialized0", "ensureClassInitialized0", "arrayIndexScale0", "staticFieldBase0")
 	case "VMHelper":
-		return among("allocate", "allocatePlain", "call", "newArray", "detailMessage", "release")
+		return isBulkWriter(method) || among("allocate", "allocatePlain", "call", "detailMessage", "release",
+			"newArray", "newMultiArray", "newLargeMatrix", "mismatch", "hash", "indexOfByte", "indexOfBytes", "leadingAscii")
 	}
 	return false
 }

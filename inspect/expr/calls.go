@@ -113,8 +113,9 @@ const (
 )
 
 func (c *checker) applies(o *overload, args []*operand, phase int) bool {
-	if o.spread = phase == bySpreading; o.spread && !(o.Flags.Has(classfile.Varargs) && len(o.erased) > 0 && o.erased[len(o.erased)-1].isArray()) ||
-		len(args) != len(o.erased) && (!o.spread || len(args) < len(o.erased)-1) {
+	last := len(o.erased) - 1
+	spreads := o.Flags.Has(classfile.Varargs) && last >= 0 && o.erased[last].isArray() && len(args) >= last
+	if o.spread = phase == bySpreading; o.spread && !spreads || !o.spread && len(args) != len(o.erased) {
 		return false
 	}
 	for i, arg := range args {
@@ -192,7 +193,7 @@ func (c *checker) resolve(at span, methods []*rt.Method, owner *typ, args []*ope
 	}
 	var given, choices []string
 	for _, arg := range args {
-		given = append(given, strings.Replace(arg.typ.String(), "?", "a lambda", 1))
+		given = append(given, strings.Replace(arg.String(), "?", "a lambda", 1))
 	}
 	problem := "none of these takes"
 	if len(found) > 1 {

@@ -44,9 +44,10 @@ func (c *checker) prefix(n *node) *operand {
 	}
 	t := c.primitive(promoted(o.unboxed()))
 	return combine(t, func(a *assembler) {
-		if n.text == "-" {
+		switch n.text {
+		case "-":
 			a.op(typed(bc.Ineg, t))
-		} else if n.text == "~" {
+		case "~":
 			a.number(t.letter(), 1<<64-1)
 			a.op(typed(bc.Ixor, t))
 		}
