@@ -2,6 +2,7 @@ package dap
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	protocol "github.com/google/go-dap"
@@ -75,18 +76,24 @@ func TestOnlyTheConsoleChangesTheProgram(t *testing.T) {
 
 func TestEndlessEvaluationShowsProgressAndIsCancelled(t *testing.T) {
 	e := stoppedAt(t, "Server", "serve")
-	seq, err := e.Send("evaluate", e.asking("repl", "forever()"))
-	must(t, err)
-	var progress protocol.ProgressStartEventBody
-	e.event("progressStart", &progress)
-	e.call("cancel", args{"progressId": progress.ProgressId}, nil)
-	if refusal, ok := errors.AsType[*daptest.Refusal](e.Response(seq, nil)); !ok || refusal.Short != "cancelled" {
-		t.Errorf("the evaluation ended with %v", refusal)
+	for cancelled := false; !cancelled; {
+		seq, err := e.Send("evaluate", e.asking("repl", "forever()"))
+		must(t, err)
+		var progress protocol.ProgressStartEventBody
+		for progress.RequestId != seq { // the launch may have had some too
+			e.event("progressStart", &progress)
+		}
+		e.call("cancel", args{"progressId": progress.ProgressId}, nil)
+		refusal, ok := errors.AsType[*daptest.Refusal](e.Response(seq, nil))
+		// On a busy machine the time limit can come first.
+		if cancelled = ok && refusal.Short == "cancelled"; !cancelled && (!ok || !strings.Contains(refusal.Full, "did not finish")) {
+			t.Fatalf("the evaluation ended with %v", refusal)
+		}
+		e.event("progressEnd", nil)
 	}
-	e.event("progressEnd", nil)
 	e.refused("evaluate", e.asking("hover", "forever()"), "evaluation")
 	e.equal(e.evaluate("repl", "reply()").Result, `"old"`)
-	_, err = e.Send("evaluate", e.asking("repl", "forever()"))
+	_, err := e.Send("evaluate", e.asking("repl", "forever()"))
 	must(t, err)
 	e.call("disconnect", nil, nil)
 }
