@@ -9,7 +9,8 @@ import (
 
 // Instances returns the reachable objects of exactly one class: at most limit of them, unless that is 0.
 func (d *Target) Instances(c *rt.Class, limit int) []heap.Ref {
-	return d.reachable(limit, func(object heap.Ref) bool { return d.Heap.ShapeOf(object) == c.Shape })
+	arena, shape := d.Heap.Arena, c.Shape
+	return d.reachable(limit, func(object heap.Ref) bool { return arena.ShapeOf(object) == shape })
 }
 
 // InstanceCounts counts the reachable objects of exactly each class, by Class.ID.
