@@ -42,6 +42,7 @@ func (c *attachConfig) address() (string, error) {
 type launchConfig struct {
 	settings
 	Program     string             `json:"program"`
+	Recording   string             `json:"recording"`
 	MainClass   string             `json:"mainClass"`
 	ClassPaths  []string           `json:"classPaths"`
 	ModulePaths []string           `json:"modulePaths"`

@@ -13,6 +13,7 @@ import (
 	"jdbg/debugger"
 	"jdbg/debugger/launch"
 	"jdbg/inspect"
+	"jdbg/vm/classpath"
 )
 
 // run is one run of the program. A restart replaces it.
@@ -77,18 +78,7 @@ func (a *adapter) start(r *request, config *launchConfig) (err error) {
 	if a.run.leave, err = config.enter(); err != nil {
 		return err
 	}
-	args, err := config.javaArgs()
-	if err != nil {
-		return err
-	}
-	machine, err := launch.Configure(args, os.Getenv, a.Streams)
-	if errors.Is(err, flag.ErrHelp) {
-		return errors.New(`"vmArgs" asks for help: run jdbg help run`)
-	} else if err != nil {
-		return err
-	}
-	machine.World.OwnsProcess = a.Output == nil // in a terminal, Ctrl-C is the program's
-	if a.run.program, err = launch.New(machine); err != nil {
+	if a.run.program, err = a.prepare(config); err != nil {
 		return err
 	}
 	if a.run.program.IsMissing() {
@@ -99,6 +89,29 @@ func (a *adapter) start(r *request, config *launchConfig) (err error) {
 		return err
 	}
 	return a.observe(true)
+}
+
+// prepare makes the program that a configuration names, or the replay of its recording.
+func (a *adapter) prepare(config *launchConfig) (*launch.Program, error) {
+	if config.Recording != "" {
+		jdk, err := classpath.FindJDK(config.JavaHome, os.Getenv)
+		if err != nil {
+			return nil, err
+		}
+		return launch.Replay(config.Recording, jdk, a.Streams)
+	}
+	args, err := config.javaArgs()
+	if err != nil {
+		return nil, err
+	}
+	machine, err := launch.Configure(args, os.Getenv, a.Streams)
+	if errors.Is(err, flag.ErrHelp) {
+		return nil, errors.New(`"vmArgs" asks for help: run jdbg help run`)
+	} else if err != nil {
+		return nil, err
+	}
+	machine.World.OwnsProcess = a.Output == nil // in a terminal, Ctrl-C is the program's
+	return launch.New(machine)
 }
 
 // observe starts debugging the run's session. If it is held, it waits for configurationDone.

@@ -1,8 +1,11 @@
 package dap
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"jdbg/internal/javatest"
 )
 
 func TestStepsBackAndReplaysWithoutRepeatingOutput(t *testing.T) {
@@ -25,4 +28,19 @@ func TestStepsBackAndReplaysWithoutRepeatingOutput(t *testing.T) {
 	e.move("continue")
 	e.expectExit(0)
 	e.equal(strings.Count(e.output("stdout"), "due 62\n"), "1")
+}
+
+func TestReplaysASavedRun(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "run.jdbg")
+	printed := javatest.Jdbg(t, "run", "--record", file, "-cp", shopClasses(t), "shop.Till").Output(t)
+	e := startAdapter(t).initialize()
+	e.call("launch", args{"recording": file, "sourcePaths": []string{javatest.Path("dap", "testdata")}}, nil)
+	e.call("configurationDone", nil, nil)
+	e.contains(e.awaitStop("pause").Text, "end of the recording")
+	e.equal(e.output("stdout"), printed)
+	e.breakAt("Till", args{"line": e.line("Till", "print")})
+	e.move("reverseContinue")
+	e.expectStop("breakpoint", "Till", "print")
+	e.equal(e.local("due").Value, "62")
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,6 +57,8 @@ type request struct {
 	Breakpoint       int
 	Name, Step       string
 	All, IntoLibrary bool
+	Back             bool
+	Tick             int64
 }
 
 // command answers a request. Only one that just looks can do so once the program has ended.
@@ -76,6 +79,8 @@ func commands() map[string]command {
 		"continue": {false, (*run).resume},
 		"pause":    {false, (*run).pause},
 		"step":     {false, (*run).step},
+		"reverse":  {false, (*run).reverseContinue},
+		"goto":     {false, (*run).goTo},
 		"break":    {false, (*run).addBreakpoint},
 		"clear":    {false, (*run).clearBreakpoint},
 		"restart":  {true, (*run).startAgain},
@@ -191,7 +196,9 @@ func (r *run) step(q *request) (any, error) {
 	if len(frames) == 0 || !q.IntoLibrary && debugger.IsMyCode(frames[0].Code.Method.Class) {
 		filters = append(filters, breakpoints.Classes(debugger.IsMyCode))
 	}
-	r.CancelStep(r.thread(0))
+	if r.CancelStep(r.thread(0)); q.Back {
+		return nil, r.ReverseStep(context.Background(), stride, filters...)
+	}
 	if _, err = r.Step(stride, breakpoints.SuspendAll, filters...); err == nil {
 		r.ResumeAll()
 	}

@@ -41,6 +41,7 @@ func serve(t *testing.T, example string) *url.URL {
 		t.Fatal(err)
 	}
 	program := must[*launch.Program](t)(launch.New(config))
+	program.Records = true
 	server := must[*Server](t)(Listen("0", program))
 	session, err := program.Start()
 	if err != nil {
@@ -208,5 +209,24 @@ func TestBundleIsNotStale(t *testing.T) {
 		if !strings.Contains(sums, line) || strings.Count(sums, "\n") != len(files) {
 			t.Fatalf("%s is not what the bundle was made from. Run `npm ci` in web/page, then `go generate ./web`.", file)
 		}
+	}
+}
+
+func TestThePageGoesBackAndReturns(t *testing.T) {
+	c := connect(t, serve(t, "bill"))
+	first := c.move(`"command":"step","step":"into"`)
+	second := c.move(`"command":"step","step":"over"`)
+	if s := c.move(`"command":"step","step":"over","back":true`); s.Frames[0].Line != first.Frames[0].Line || !s.Timeline.Past {
+		t.Errorf("stepping back led to %+v, %+v", s.Frames, s.Timeline)
+	}
+	middle := (second.Timeline.Start + second.Timeline.End) / 2
+	if s := c.move(fmt.Sprintf(`"command":"goto","tick":%d`, middle)); s.Timeline.Now != middle {
+		t.Errorf("dragging to %d led to %+v", middle, s.Timeline)
+	}
+	if s := c.move(`"command":"reverse"`); s.Timeline.Now != s.Timeline.Start {
+		t.Errorf("running backwards led to %+v", s.Timeline)
+	}
+	if s := c.move(fmt.Sprintf(`"command":"goto","tick":%d`, second.Timeline.End)); s.Frames[0].Line != second.Frames[0].Line || s.Timeline.Past {
+		t.Errorf("the end is %+v, %+v", s.Frames, s.Timeline)
 	}
 }

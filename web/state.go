@@ -29,6 +29,7 @@ type state struct {
 	Stops   int `json:"stops"`
 	History int `json:"history"`
 
+	Timeline    *timeline     `json:"timeline"` // null without a recording
 	Threads     []thread      `json:"threads"`
 	Thread      int64         `json:"thread"`
 	Frames      []frame       `json:"frames"`
@@ -149,6 +150,7 @@ func (r *run) state(q *request) (any, error) {
 		s.Threads = append(s.Threads, thread{t.ID, t.Name(), threadStates[t.State]})
 	}
 	t := r.thread(q.Thread)
+	s.Timeline = r.timeline()
 	if s.Thread = t.ID; r.isPaused() {
 		s.Phase, s.Reason = "paused", r.reason()
 		r.describeStack(s, t, q.Frame)
@@ -161,6 +163,8 @@ func (r *run) reason() string {
 		return "before the main class loads"
 	}
 	switch e := r.stop.Events[len(r.stop.Events)-1]; {
+	case r.stop.Trouble != nil:
+		return "because " + r.stop.Trouble.Error()
 	case e.Kind == breakpoints.Breakpoint:
 		return "at a breakpoint"
 	case e.Kind == breakpoints.Exception:

@@ -42,6 +42,7 @@ func runWithPage(config vm.Config, env environment) int {
 		return fail(err, env)
 	}
 	defer program.Close()
+	program.Records = true
 	server, err := servePage(program, env)
 	if err != nil {
 		return fail(err, env)

@@ -4,6 +4,7 @@ package walk
 import (
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"jdbg/breakpoints"
 	"jdbg/debugger"
@@ -19,6 +20,7 @@ type Walk struct {
 	random  *rand.Rand
 	last    *debugger.EventSet
 	stops   []stop
+	sampled bool // the stops are not those of breakpoints
 }
 
 type stop struct {
@@ -66,6 +68,12 @@ func resume(d *debugger.Target) error {
 	return nil
 }
 
+func pauseIfRunning(d *debugger.Target) {
+	if d.Threads[0].DebuggerSuspensions() == 0 {
+		d.Pause()
+	}
+}
+
 // Advance runs from the present to the next stop, and reports false if the program ends instead.
 func (w *Walk) Advance() bool {
 	w.t.Helper()
@@ -74,6 +82,24 @@ func (w *Walk) Advance() bool {
 		w.stops = append(w.stops, s)
 	}
 	return stopped
+}
+
+// Sample runs the program to its very end, pausing it every so often, wherever it is.
+func (w *Walk) Sample(every time.Duration) {
+	w.t.Helper()
+	exiting := &breakpoints.Request{Kind: breakpoints.Exiting, Suspend: breakpoints.SuspendAll}
+	w.do(func(d *debugger.Target) error { return d.Add(exiting) })
+	for w.sampled = true; w.last == nil || w.last.Events[0].Request != exiting; every += every / 4 {
+		var pause *time.Timer
+		s, stopped := w.move(func(d *debugger.Target) error {
+			pause = time.AfterFunc(every, func() { w.session.Post(pauseIfRunning) })
+			return resume(d)
+		})
+		if pause.Stop(); !stopped {
+			w.t.Fatal("the program halted unannounced")
+		}
+		w.stops = append(w.stops, s)
+	}
 }
 
 // Evaluate changes the program at the latest stop, by an expression in its innermost frame.
@@ -99,6 +125,7 @@ func (w *Walk) Wander(moves int) {
 		switch choice := w.random.IntN(3); {
 		case moves == 0:
 			to = latest
+		case w.sampled:
 		case choice == 0 && at > 0:
 			name, to, move = "reverse continue", at-1, func(d *debugger.Target) error { return d.ReverseContinue(ctx) }
 		case choice == 1 && at < latest:

@@ -144,6 +144,7 @@ func (t *Timeline) restore(c *checkpoint) error {
 	} else {
 		t.vm.World.Rewind(t.log, c.position)
 	}
+	t.Restores++
 	t.guide.Arrived()
 	return err
 }

@@ -57,6 +57,8 @@ type Timeline struct {
 	Budget int64
 	// Forgotten is set once the oldest history has had to go.
 	Forgotten bool
+	// Restores counts the checkpoints that have been put back.
+	Restores int
 	// Disturbed, if set, is told where each seam starts.
 	Disturbed func(at world.Moment)
 	// Progress, if set, is called often while Seek or Run replays.

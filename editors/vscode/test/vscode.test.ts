@@ -82,6 +82,11 @@ scenario("F5 with no launch.json reaches a breakpoint, the bytecode and the oper
   await photograph("operands");
   await editor.command("View: Toggle Panel Visibility");
 
+  await editor.page.locator(".debug-toolbar .codicon-debug-step-back").click(); // one instruction, in this view
+  await editor.variable("$op0", "20");
+  await editor.page.locator(".debug-toolbar .codicon-debug-continue").click();
+  await editor.variable("$op0", "3");
+
   await editor.page.locator(".debug-toolbar .codicon-debug-continue").click();
   await editor.find(".xterm-rows", "To pay: 60").waitFor();
   await editor.awaitEnd();

@@ -13,8 +13,10 @@ interface Control {
 
 const paused = ({ state }: Live) => state.phase === "paused";
 
-const step = (step: Step) => ({ session, state }: Live) => {
-  session.act("step", { thread: state.thread, step, intoLibrary: session.focus.intoLibrary });
+const hasPast = (live: Live) => paused(live) && live.state.timeline !== null;
+
+const step = (step: Step, back = false) => ({ session, state }: Live) => {
+  session.act("step", { thread: state.thread, step, back, intoLibrary: session.focus.intoLibrary });
 };
 
 /** The buttons that move the program. Each icon is a path in a square of 16. */
@@ -25,6 +27,8 @@ export const controls: Control[] = [
   { name: "Line", key: "n", help: "Run to the next line, over calls", icon: "M2 9a6 5.5 0 0 1 11.5-1.5M14 3.5v4.5H9.5M8 13v.01", enabled: paused, act: step("over") },
   { name: "Into", key: "s", help: "Run to the next line, into calls", icon: "M8 1.5v8M4.5 6.5 8 10l3.5-3.5M8 14v.01", enabled: paused, act: step("into") },
   { name: "Out", key: "o", help: "Run until this method returns", icon: "M8 10V2M4.5 5 8 1.5 11.5 5M8 14v.01", enabled: paused, act: step("out") },
+  { name: "Back", key: "z", help: "Go back to the line before, over calls", icon: "M14 9a6 5.5 0 0 0-11.5-1.5M2 3.5v4.5h4.5M8 13v.01", enabled: hasPast, act: step("over", true) },
+  { name: "Reverse", key: "x", help: "Run backwards to the last breakpoint", icon: "M12 2.5v11l-9-5.5z", enabled: hasPast, act: ({ session }) => session.act("reverse", {}) },
   { name: "Restart", key: "r", help: "Start the program again, stopped", icon: "M2.5 8a5.5 5.5 0 1 0 1.7-4M3.5 1.5v3.2h3.2", enabled: ({ state }) => state.canRestart, act: ({ session }) => session.act("restart", {}) },
 ];
 

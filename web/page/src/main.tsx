@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Classes } from "./classes";
 import { Controls, controls } from "./controls";
 import { Failures, LiveFailures } from "./failures";
+import { History } from "./history";
 import { Initialization } from "./initialization";
 import type { Report } from "./protocol";
 import { type Live, Session } from "./session";
@@ -79,6 +80,7 @@ function LivePage({ session }: { session: Session }) {
         <ThemeButton />
       </header>
       <Controls session={session} state={state} />
+      <History session={session} state={state} />
       <View key={state.run} session={session} state={state} />
       {help && <Help close={() => setHelp(false)} />}
     </>

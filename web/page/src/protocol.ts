@@ -53,6 +53,7 @@ export interface State {
   reason: string;
   stops: number;
   history: number;
+  timeline: { start: number; now: number; end: number; past: boolean; jumps: number } | null;
   threads: { id: number; name: string; state: string }[];
   thread: number;
   frames: Frame[];
@@ -98,7 +99,9 @@ export interface Commands {
   why: [{ class: number } | { name: string }, Explanation[]];
   continue: [object, null];
   pause: [object, null];
-  step: [{ thread: number; step: Step; intoLibrary: boolean }, null];
+  step: [{ thread: number; step: Step; intoLibrary: boolean; back: boolean }, null];
+  reverse: [object, null];
+  goto: [{ tick: number }, null];
   break: [{ class: number; line: number } | { method: number; offset: number }, null];
   clear: [{ breakpoint: number }, null];
   restart: [object, null];

@@ -107,7 +107,7 @@ export function useAnswer<C extends keyof Commands>({ session, state }: Live, co
     if (args === null) settle({});
     else session.ask(command, args).then((answer) => settle({ answer }), (error: unknown) => settle({ error: (error as Error).message }));
     return () => void (wanted = false);
-  }, [command, JSON.stringify(args), state.run, version]);
+  }, [command, JSON.stringify(args), state.run, state.timeline?.jumps, version]);
   return outcome;
 }
 

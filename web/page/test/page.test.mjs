@@ -169,6 +169,15 @@ void test("the REPL and the page share one program", () =>
     await see(page, ".breakpoints li", "Cafe.java:13");
     await page.keyboard.press("n");
     await see(page, ".source .current", "}");
+    await page.keyboard.press("z");
+    await see(page, ".source .current", "total += cost");
+    await see(page, ".history.past", "ticks ago");
+    await photograph(page, "past");
+    await page.getByLabel("Timeline").press("Home");
+    await see(page, ".history.past", /\d,\d+ ticks ago/);
+    await page.getByLabel("Timeline").press("End");
+    await see(page, ".history", "the present");
+    await see(page, ".source .current", "}");
     jdbg.stdin.write("set total = 1234\n");
     await see(page, ".locals .cell", /total\s*long\s*1234/);
   }));

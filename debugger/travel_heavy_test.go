@@ -1,0 +1,84 @@
+//go:build heavy
+
+package debugger_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"jdbg/debugger"
+	"jdbg/debugger/launch"
+	"jdbg/internal/applications"
+	"jdbg/internal/javatest"
+	"jdbg/internal/walk"
+	"jdbg/vm"
+	"jdbg/vm/classpath"
+	"jdbg/vm/world"
+)
+
+// wander samples a run under the debugger, walks among the samples, and then replays the run's file in another tier.
+func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, args ...string) {
+	dir := t.TempDir()
+	javatest.WriteFiles(t, dir, map[string]string{"in": stdin})
+	in, err := os.Open(filepath.Join(dir, "in"))
+	must(t, err)
+	defer in.Close()
+	out, err := os.Create(filepath.Join(dir, "out"))
+	must(t, err)
+	defer out.Close()
+	file, streams := filepath.Join(dir, "run.jdbg"), world.Streams{In: in, Out: out, Err: out}
+	config, err := launch.Configure(slices.Concat([]string{"--jdk", jdk.Home, "--record", file}, args), func(string) string { return "" }, streams)
+	must(t, err)
+	session, err := (&launch.Program{Config: config}).Start()
+	must(t, err)
+	w := walk.New(t, session, session.Subscribe(), rand.New(rand.NewPCG(1, 2)))
+	func() {
+		defer session.Close()
+		w.Sample(every)
+		w.Wander(4)
+	}()
+
+	saved, config, err := vm.OpenRecording(file, jdk)
+	must(t, err)
+	config.World.Streams, config.Options.BaselineOnly = streams, true
+	machine, err := vm.New(config)
+	must(t, err)
+	defer machine.Close()
+	must(t, debugger.Guard(func() error {
+		for machine.ReplayTowards(saved.End) {
+		}
+		return nil
+	}))
+	if saved.CutShort || machine.Ticks() < saved.End.Tick {
+		t.Errorf("the file replays to tick %d of %d", machine.Ticks(), saved.End.Tick)
+	}
+}
+
+// These reach most natives, so they notice state that is out of a checkpoint's reach, and values that no file can hold.
+func TestHeavyWalksOverEveryProgram(t *testing.T) {
+	jdk := javatest.JDKs(t)[2]
+	for _, p := range javatest.Programs(t, jdk) {
+		t.Run(p.Name, func(t *testing.T) {
+			t.Parallel()
+			wander(t, jdk, p.Stdin, 40*time.Millisecond, p.Args()...)
+		})
+	}
+}
+
+func TestHeavyWalksOverApplications(t *testing.T) {
+	for _, a := range applications.All() {
+		if a.Name != "h2" && a.Name != "tomcat" {
+			continue
+		}
+		t.Run(a.Name, func(t *testing.T) {
+			t.Parallel()
+			args, err := a.Prepare(javatest.JDK(t), javatest.Path(), t.TempDir())
+			must(t, err)
+			wander(t, javatest.JDK(t), "", 300*time.Millisecond, args...)
+		})
+	}
+}
