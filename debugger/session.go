@@ -139,5 +139,8 @@ func (s *Session) Close() {
 	if s.closed = true; s.target.explainer != nil {
 		s.target.explainer.Close()
 	}
+	if s.target.Timeline != nil {
+		s.target.Timeline.Close()
+	}
 	s.target.Close()
 }

@@ -115,3 +115,14 @@ func TestAnInterruptedMoveStaysWhereItWas(t *testing.T) {
 	}
 	f.finish("started\ncaught\ntotal 172\ndone\n")
 }
+
+func TestAWalkOverALargeHeap(t *testing.T) {
+	f := start(t, "Hoard")
+	f.breakAt("Hoard.touch")
+	w := walk.New(t, f.Session, f.events, rand.New(rand.NewPCG(3, 1)))
+	for range 5 {
+		w.Advance()
+		w.Evaluate("blocks[round][9] = 1")
+	}
+	w.Wander(6)
+}

@@ -33,6 +33,11 @@ func (h *Heap) InUse() []Span {
 	return spans
 }
 
+// Tenured returns the part of the old space that is in use, and the whole of it.
+func (h *Heap) Tenured() (used, whole Span) {
+	return Span{Start: h.old.start, End: h.old.top}, Span{Start: h.old.start, End: h.old.end}
+}
+
 // ForgetProfiles frees all that NewProfile has returned.
 func (h *Heap) ForgetProfiles() {
 	clear(h.Bytes(h.profiles.start, int(h.profiles.used())))

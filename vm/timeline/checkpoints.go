@@ -130,10 +130,7 @@ func (t *Timeline) restore(c *checkpoint) error {
 	inUse := t.pages.layout()
 	err := h.ParkMappings()
 	if err == nil {
-		err = t.engine.Restore(func() {
-			t.pages.load(c.arena, inUse)
-			t.graph.load(c.state)
-		})
+		err = t.engine.Restore(func() { t.pages.load(c.arena, inUse, func() { t.graph.load(c.state) }) })
 	}
 	if err != nil {
 		return err

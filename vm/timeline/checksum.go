@@ -2,7 +2,7 @@ package timeline
 
 import (
 	"encoding/binary"
-	"hash/fnv"
+	"hash/crc64"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,7 +17,7 @@ import (
 // variables in scope lead to. Objects are named by the order in which they are met, never by address,
 // so two runs of one log agree on it whatever their tiers. Every thread moves to the interpreter.
 func Checksum(m *rt.Machine) uint64 {
-	sum := fnv.New64a()
+	sum := crc64.New(crc64.MakeTable(crc64.ISO))
 	s := summer{Machine: m, order: map[heap.Ref]uint64{0: 0}}
 	for root := range roots(m) {
 		if s.text = append(s.text, root.name...); rt.IsReference(root.typ) {

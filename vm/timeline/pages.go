@@ -13,9 +13,10 @@ import (
 
 // The arena is kept as chunks, each shared by all the images in which it is
 // the same. Changes are found by comparing with the image that was last saved
-// or loaded, which needs no help from the kernel, the collector or compiled code.
+// or loaded, which needs no help from the collector or from compiled code.
 type pages struct {
 	machine *rt.Machine
+	writes  writes
 	base    image
 	size    int64
 }
@@ -74,14 +75,15 @@ func (i *image) find(at heap.Addr) (*chunk, bool) {
 
 func (p *pages) save() image {
 	saved, base, files := p.layout(), p.base, p.machine.Heap.Mappings()
+	unwritten := p.writes.unwritten()
 	for i := range saved {
 		at := saved[i].at
 		memory := p.machine.Heap.Bytes(at, chunkSize)
 		if slices.ContainsFunc(files, func(file heap.Span) bool { return file.Start <= at && at < file.End }) {
 			memory = readMapped(memory)
 		}
-		c, _ := base.find(at)
-		if !bytes.Equal(memory, c.bytes()) {
+		c, known := base.find(at)
+		if (!known || !unwritten(at)) && !bytes.Equal(memory, c.bytes()) {
 			c = &chunk{data: (*[chunkSize]byte)(bytes.Clone(memory))}
 		}
 		if saved[i].chunk = c; c != nil {
@@ -91,6 +93,7 @@ func (p *pages) save() image {
 		}
 	}
 	p.base = saved
+	p.writes.mark()
 	return saved
 }
 
@@ -104,20 +107,26 @@ func readMapped(memory []byte) (copied []byte) {
 	return copied
 }
 
-// load puts an image in place of the chunks that are now in use.
-func (p *pages) load(wanted, inUse image) {
+// load puts an image in place of the chunks that are now in use, and then calls loadState.
+func (p *pages) load(wanted, inUse image, loadState func()) {
 	h, rest := p.machine.Heap, wanted
 	for _, old := range inUse {
 		if _, stays := rest.find(old.at); !stays && old.fromZero {
 			sys.Discard(h.Bytes(old.at, chunkSize))
 		}
 	}
+	base, unwritten := p.base, p.writes.unwritten()
 	for _, c := range wanted {
+		if was, known := base.find(c.at); known && was == c.chunk && unwritten(c.at) {
+			continue
+		}
 		if memory := h.Bytes(c.at, chunkSize); !bytes.Equal(memory, c.bytes()) {
 			copy(memory, c.bytes())
 		}
 	}
+	loadState()
 	p.base = wanted
+	p.writes.mark()
 }
 
 func (p *pages) release(i image) {

@@ -103,10 +103,20 @@ func Replay(machine *rt.Machine, engine Engine, end world.Moment, guide Guide) *
 }
 
 func begin(machine *rt.Machine, engine Engine, log *world.Log, guide Guide) *Timeline {
-	t := &Timeline{Budget: DefaultBudget, vm: machine, engine: engine, guide: guide, log: log, pages: pages{machine: machine}, graph: newGraph()}
+	t := &Timeline{Budget: DefaultBudget, vm: machine, engine: engine, guide: guide, log: log, pages: pages{machine: machine, writes: writes{heap: machine.Heap}}, graph: newGraph()}
 	machine.Pilot = t
 	t.add(t.save(true))
 	return t
+}
+
+// Close frees what the timeline holds of the host, once the machine has halted.
+func (t *Timeline) Close() {
+	if t.timer != nil {
+		t.timer.Stop()
+	}
+	if tracker := t.pages.writes.tracker; tracker != nil {
+		tracker.Close()
+	}
 }
 
 // InPast reports whether the machine is replaying.

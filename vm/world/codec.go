@@ -1,6 +1,7 @@
 package world
 
 import (
+	"encoding"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -79,7 +80,7 @@ func (e *Encoder) Entry(entry Entry) error {
 // Moment appends a moment.
 func (e *Encoder) Moment(m Moment) {
 	m.Tick -= e.tick
-	_ = e.value(reflect.ValueOf(m)) // it is all numbers
+	_ = e.value(addressable(m)) // it is all numbers
 }
 
 // The kinds of error.
@@ -93,7 +94,7 @@ const (
 func (e *Encoder) outcome(value any, failure error) (err error) {
 	var inner Encoder
 	if value != nil {
-		err = inner.value(reflect.ValueOf(value))
+		err = inner.value(addressable(value))
 	}
 	e.number(uint64(len(inner.Bytes)))
 	e.Bytes = append(e.Bytes, inner.Bytes...)
@@ -111,6 +112,24 @@ func (e *Encoder) outcome(value any, failure error) (err error) {
 		e.text(failure.Error())
 	}
 	return err
+}
+
+// addressable returns a copy of a value, whose fields can be reached.
+func addressable(value any) reflect.Value {
+	v := reflect.New(reflect.TypeOf(value)).Elem()
+	v.Set(reflect.ValueOf(value))
+	return v
+}
+
+// field returns a field of an addressable struct, exported or not.
+func field(v reflect.Value, i int) reflect.Value {
+	return reflect.NewAt(v.Field(i).Type(), unsafe.Pointer(v.Field(i).UnsafeAddr())).Elem()
+}
+
+// selfEncoding is a struct that knows better than its fields do, such as a netip.Addr.
+type selfEncoding interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
 }
 
 func (e *Encoder) value(v reflect.Value) (err error) {
@@ -141,8 +160,13 @@ func (e *Encoder) value(v reflect.Value) (err error) {
 			err = e.value(v.Index(i))
 		}
 	case kind == reflect.Struct:
+		if own, ok := v.Addr().Interface().(selfEncoding); ok {
+			data, err := own.MarshalBinary()
+			e.text(string(data))
+			return err
+		}
 		for i := 0; i < v.NumField() && err == nil; i++ {
-			err = e.value(v.Field(i))
+			err = e.value(field(v, i))
 		}
 	default:
 		return fmt.Errorf("a recording cannot hold a %v", v.Type())
@@ -277,8 +301,12 @@ func (d *Decoder) value(v reflect.Value) {
 	case kind == reflect.String:
 		v.SetString(string(d.take(d.number())))
 	case kind == reflect.Struct:
-		for i := range v.NumField() { // exported or not
-			d.value(reflect.NewAt(v.Field(i).Type(), unsafe.Pointer(v.Field(i).UnsafeAddr())).Elem())
+		if own, ok := v.Addr().Interface().(selfEncoding); ok {
+			d.check(own.UnmarshalBinary(d.take(d.number())) == nil)
+			return
+		}
+		for i := range v.NumField() {
+			d.value(field(v, i))
 		}
 	case kind == reflect.Array:
 		d.elements(v)
