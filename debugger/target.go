@@ -81,6 +81,7 @@ func (d *Target) RequestsOf(kind breakpoints.Kind) []*breakpoints.Request { retu
 
 // Detach removes every request, forgets every ObjectID and lets every thread run.
 func (d *Target) Detach() {
+	d.Hooks.Blocked = nil
 	for _, r := range d.Requests() {
 		d.Remove(r)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"syscall"
@@ -21,6 +22,9 @@ const explainUsage = "[--json] [--html FILE] [--all] JAVA_ARGS"
 // explainCommand runs a program and then explains its class failures. It exits as the program did.
 func explainCommand(args []string, env environment) int {
 	config, err := launch.Configure(args, env.getenv, env.streams())
+	if err == nil && (config.Options.JDWP != "" || config.Options.DAP != "") {
+		err = errors.New("explain takes no debugger. Use `jdbg run` for --dap and -agentlib:jdwp")
+	}
 	if err != nil {
 		return fail(err, env)
 	}

@@ -81,6 +81,7 @@ func New(config vm.Config) (*Program, error) {
 	}
 	run := *config.Options
 	run.Mode, run.Properties, p.Config.Options = options.MainClass, slices.Clone(run.Properties), &run
+	run.CompiledInto = p.classes
 	classPath := p.classes
 	p.javac = []string{"-g", "-encoding", "UTF-8", "-proc:none", "-d", p.classes, "-sourcepath", root}
 	if given, _ := run.Property(classPathProperty); given != "" {

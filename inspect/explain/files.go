@@ -94,6 +94,9 @@ func (f *files) of(c *rt.Class) *jar {
 
 // path spells where a jar is, briefly if it is below the working directory.
 func (f *files) path(j *jar) string {
+	if compiled := f.machine.Options.CompiledInto; compiled != "" && j == f.at(compiled) {
+		return "the program's source"
+	}
 	if relative, err := filepath.Rel(f.dir, j.path); err == nil && filepath.IsLocal(relative) {
 		return relative
 	}

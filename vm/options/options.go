@@ -31,6 +31,8 @@ type Options struct {
 	Mode Mode
 	Main string   // the class, jar, module[/class] or source file; see ForRelease
 	Args []string // the program's arguments
+	// CompiledInto is the temporary folder of classes, if the program was given as a source file and compiled beforehand.
+	CompiledInto string
 
 	Properties []Property          // all that the class library reads as a property; each key once
 	VMArgs     []string            // what RuntimeMXBean.getInputArguments reports
