@@ -87,7 +87,7 @@ func (t *Table) All() []*Request {
 
 // At lists the requests that have a site at l.
 func (t *Table) At(l rt.Location) []*Request {
-	if int(l.Code.ID) < len(t.sites) && t.sites[l.Code.ID] != nil {
+	if int(l.Code.ID) < len(t.sites) && int(l.PC) < len(t.sites[l.Code.ID]) {
 		return t.sites[l.Code.ID][l.PC]
 	}
 	return nil
@@ -166,8 +166,8 @@ func (t *Table) hook(r *Request, l rt.Location) {
 	if missing := int(l.Code.ID) + 1 - len(t.sites); missing > 0 {
 		t.sites = append(t.sites, make([][][]*Request, missing)...)
 	}
-	if t.sites[l.Code.ID] == nil {
-		t.sites[l.Code.ID] = make([][]*Request, len(l.Code.Instrs))
+	if missing := len(l.Code.Instrs) - len(t.sites[l.Code.ID]); missing > 0 { // after going back, an ID can be other code's
+		t.sites[l.Code.ID] = append(t.sites[l.Code.ID], make([][]*Request, missing)...)
 	}
 	t.sites[l.Code.ID][l.PC] = append(slices.Clip(t.At(l)), r)
 	r.sites = append(r.sites, l)
