@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"time"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/jit/back"
@@ -55,6 +56,7 @@ func (c *Compiler) optimize(code *rt.Code, loop int32) {
 		len(code.Instrs) > largest || code.Method.IsPrivilegedCall() {
 		return
 	}
+	defer c.spendSince(time.Now())
 	u := c.newUnit(code, Optimized, loop)
 	if m.optimized == nil {
 		m.optimized = map[int32]*unit{}
@@ -81,7 +83,9 @@ func (c *Compiler) optimize(code *rt.Code, loop int32) {
 		c.jobs, c.finished = make(chan *job, mostPending), make(chan *job, mostPending)
 		c.worker.Go(func() {
 			for j := range c.jobs {
+				start := time.Now()
 				j.run()
+				c.spendSince(start)
 				c.finished <- j
 			}
 		})

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/jit/mach"
@@ -36,6 +37,7 @@ type Compiler struct {
 	scratch     []rt.Value
 	perfMap     *os.File
 	history     []Event
+	spent       atomic.Int64 // nanoseconds; the worker adds to it too
 	loopEntries int
 	lastID      int
 	prepaid     int64 // the ticks of the running frame that allocate has charged ahead of it

@@ -120,3 +120,8 @@ func (c *Compiler) mapForPerf(u *unit) {
 
 // CodeSize is the bytes of the code cache that are in use.
 func (c *Compiler) CodeSize() int64 { return int64(c.cache.used) }
+
+// TimeSpent implements rt.Compiler.
+func (c *Compiler) TimeSpent() time.Duration { return time.Duration(c.spent.Load()) }
+
+func (c *Compiler) spendSince(start time.Time) { c.spent.Add(int64(time.Since(start))) }

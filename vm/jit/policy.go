@@ -2,6 +2,7 @@ package jit
 
 import (
 	"fmt"
+	"time"
 
 	"jdbg/vm/jit/baseline"
 	"jdbg/vm/jit/mach"
@@ -103,6 +104,7 @@ func (c *Compiler) unitForLoop(code *rt.Code, pc int32) *unit {
 func (c *Compiler) baselineOf(code *rt.Code, pc int32) *unit {
 	m := methodOf(code)
 	if m.baseline == nil && !c.cache.full {
+		defer c.spendSince(time.Now())
 		u := c.newUnit(code, Baseline, pc)
 		c.dependOn(u, code)
 		if u.Unit = baseline.Compile(c.machine, code, c.profileOf(code)); c.install(u) {

@@ -128,6 +128,8 @@ type Compiler interface {
 	DeoptimizeTop(t *Thread)
 	// Deoptimize does so for all of the thread's activations.
 	Deoptimize(t *Thread)
+	// TimeSpent is how long compiling has taken, on any goroutine.
+	TimeSpent() time.Duration
 	// ThreadEnded frees what the compiler holds for a thread.
 	ThreadEnded(t *Thread)
 }

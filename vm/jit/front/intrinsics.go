@@ -18,7 +18,10 @@ import (
 type expansion func(b *builder, args []*ir.Value) (result *ir.Value, ok bool)
 
 // HasIntrinsic reports whether a native is worth compiling by itself.
-func HasIntrinsic(code *rt.Code) bool { return expansionOf(code.Method) != nil }
+func HasIntrinsic(code *rt.Code) bool {
+	name := code.Method.Name
+	return expansionOf(code.Method) != nil && name != "getCallerClass" && name != "allocateInstance" // those need their caller
+}
 
 // intrinsic expands a call of a native, if it can.
 func (b *builder) intrinsic(s *site, code *rt.Code) bool {

@@ -65,6 +65,13 @@ func bindRuntime(table *bind.Table) {
 		"getStartupTime":         figure(func(c *rt.Call) int64 { return c.Born().UnixMilli() }),
 		"getUptime0":             figure(func(c *rt.Call) int64 { return c.Uptime().Milliseconds() }),
 
+		"getTotalCompileTime": figure(func(c *rt.Call) int64 {
+			if c.Compiler == nil {
+				return 0
+			}
+			return c.Compiler.TimeSpent().Milliseconds()
+		}),
+
 		"getTotalClassCount":    figure(func(c *rt.Call) int64 { return c.Metaspace.Loaded }),
 		"getUnloadedClassCount": figure(func(c *rt.Call) int64 { return c.Metaspace.Unloaded }),
 	})
@@ -72,7 +79,7 @@ func bindRuntime(table *bind.Table) {
 
 func declareSupport(c *rt.Call) error {
 	for _, feature := range []string{
-		"threadContentionMonitoring", "currentThreadCpuTime", "otherThreadCpuTime",
+		"compTimeMonitoring", "threadContentionMonitoring", "currentThreadCpuTime", "otherThreadCpuTime",
 		"objectMonitorUsage", "synchronizerUsage", "threadAllocatedMemory", "gcNotification",
 	} {
 		c.SetStatic(c.Code.Method.Class, feature+"Support", rt.Bool(true))
