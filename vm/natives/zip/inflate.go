@@ -1,7 +1,6 @@
 package zip
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -36,8 +35,6 @@ type inflater struct {
 	lengths                   []uint8 // of the codes of a block whose header is being read
 	literalCount, wantLengths int
 }
-
-const windowSize = 32 << 10
 
 func (z *inflater) reset() {
 	*z = inflater{raw: z.raw, step: (*inflater).header, history: z.history[:0], lengths: z.lengths[:0], status: status{Adler: 1}}
@@ -174,7 +171,6 @@ func (z *inflater) trailer() bool {
 }
 
 func (z *inflater) block() bool {
-	const stored, fixed, dynamic = 0, 1, 2
 	if z.lastBlock {
 		return z.then((*inflater).trailer)
 	}
@@ -183,15 +179,14 @@ func (z *inflater) block() bool {
 	}
 	z.lastBlock = z.take(1) == 1
 	switch z.take(2) {
-	case stored:
+	case storedBlock:
 		z.take(z.count % 8)
 		return z.then((*inflater).storedLength)
-	case fixed:
-		run := func(length uint8, n int) []uint8 { return bytes.Repeat([]uint8{length}, n) }
-		z.literals.build(slices.Concat(run(8, 144), run(9, 112), run(7, 24), run(8, 8)), false)
-		z.distances.build(run(5, 32), false)
+	case fixedBlock:
+		z.literals.build(fixedLiteralLengths, false)
+		z.distances.build(fixedDistanceLengths, false)
 		return z.then((*inflater).symbols)
-	case dynamic:
+	case dynamicBlock:
 		return z.then((*inflater).codeCounts)
 	}
 	return z.fail("invalid block type")
@@ -217,12 +212,6 @@ func (z *inflater) storedBytes() bool {
 	return z.pending == 0 && z.then((*inflater).block)
 }
 
-const (
-	endOfBlock    = 256
-	literalLimit  = 286
-	distanceLimit = 30
-)
-
 func (z *inflater) codeCounts() bool {
 	if !z.need(14) {
 		return false
@@ -244,10 +233,9 @@ func (z *inflater) lengthCode() bool {
 		}
 		z.lengths = append(z.lengths, uint8(z.take(3)))
 	}
-	order := [...]uint8{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
-	var lengths [len(order)]uint8
+	var lengths [len(lengthOrder)]uint8
 	for i, length := range z.lengths {
-		lengths[order[i]] = length
+		lengths[lengthOrder[i]] = length
 	}
 	if z.lengths = z.lengths[:0]; !z.distances.build(lengths[:], false) {
 		return z.fail("invalid code lengths set")
@@ -256,21 +244,10 @@ func (z *inflater) lengthCode() bool {
 }
 
 func (z *inflater) codeLengths() bool {
-	const repeatLast, fewZeros, manyZeros = 16, 17, 18
 	for len(z.lengths) < z.wantLengths {
 		z.refill()
 		symbol, width := z.distances.decode(z.bits)
-		length, times, extra := uint8(0), 1, uint(0)
-		switch symbol {
-		case repeatLast:
-			times, extra = 3, 2
-		case fewZeros:
-			times, extra = 3, 3
-		case manyZeros:
-			times, extra = 11, 7
-		default:
-			length = uint8(symbol % noSymbol)
-		}
+		times, extra := repeatSpan(symbol)
 		if !z.has(width + extra) {
 			return false
 		}
@@ -278,7 +255,10 @@ func (z *inflater) codeLengths() bool {
 		if times += z.take(extra); len(z.lengths)+times > z.wantLengths || symbol == repeatLast && len(z.lengths) == 0 {
 			return z.fail("invalid bit length repeat")
 		}
-		if symbol == repeatLast {
+		var length uint8
+		if symbol < repeatLast {
+			length = uint8(symbol)
+		} else if symbol == repeatLast {
 			length = z.lengths[len(z.lengths)-1]
 		}
 		for range times {
@@ -296,18 +276,7 @@ func (z *inflater) codeLengths() bool {
 	return z.then((*inflater).symbols)
 }
 
-// span returns the least value of a length or distance symbol, counted from 0,
-// and how many bits follow it. Each group of 1<<shift symbols doubles in width.
-func span(symbol int, shift uint) (base int, extra uint) {
-	if symbol < 2<<shift {
-		return symbol, 0
-	}
-	extra = uint(symbol>>shift - 1)
-	return (1<<shift | symbol&(1<<shift-1)) << extra, extra
-}
-
 func (z *inflater) symbols() bool {
-	const shortestMatch, longestMatch = 3, 258
 	for z.pending == 0 || z.copyMatch() {
 		if z.count < 48 {
 			z.refill()

@@ -2,7 +2,7 @@
 //
 // A stream's state cannot be copied into a checkpoint, so streams belong to
 // the world: a recording holds their output, and a replay has none of them.
-// Compressed data is valid, but not byte for byte what zlib would write.
+// Compressed data is byte for byte what zlib would write.
 package zip
 
 import (
@@ -22,6 +22,7 @@ import (
 type status struct {
 	Read                      int
 	Finished, NeedsDictionary bool
+	ParametersPending         bool // a deflater could not change them yet
 	Adler                     uint32
 	Fault                     string
 }
@@ -136,7 +137,7 @@ func finishCall(c *rt.Call, written int, s status) error {
 	if s.Finished {
 		result |= 1 << 62
 	}
-	if s.NeedsDictionary {
+	if s.NeedsDictionary || s.ParametersPending {
 		result |= 1 << 63
 	}
 	return c.ReturnLong(int64(result))
@@ -151,11 +152,11 @@ func bindInflater(t *bind.Table) {
 func bindDeflater(t *bind.Table) {
 	bindStreams(t, "java/util/zip/Deflater", "deflate",
 		func(c *rt.Call) *deflater {
-			return &deflater{level: int(c.Int(0)), strategy: int(c.Int(1)), raw: c.Bool(2)}
+			return newDeflater(int(c.Int(0)), int(c.Int(1)), c.Bool(2))
 		},
 		func(c *rt.Call, z *deflater, input, output []byte, rest int) int {
 			if parameters := int(c.Int(rest + 1)); parameters&1 != 0 {
-				z.setParameters(parameters>>3, parameters>>1&3)
+				return z.setParameters(input, output, parameters>>3, parameters>>1&3)
 			}
 			return z.run(input, output, int(c.Int(rest)))
 		})

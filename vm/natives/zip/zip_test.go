@@ -77,21 +77,27 @@ func TestMangledInputGetsTheVerdictOfGosDecoder(t *testing.T) {
 
 func TestDeflatingSurvivesFlushesAndChangesOfLevel(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
-	z := &deflater{level: flate.DefaultCompression}
-	for i := range 30 {
-		data, dictionary := sample(r, r.IntN(100_000)), sample(r, i%2*500)
+	z := newDeflater(flate.DefaultCompression, 0, false)
+	for i := range 100 {
+		data, dictionary := sample(r, r.IntN(1<<(4+r.IntN(15)))), sample(r, i%2*r.IntN(40_000))
 		z.reset()
 		z.setDictionary(dictionary)
 		var packed []byte
-		room := make([]byte, 1+r.IntN(5000))
+		room, scale := make([]byte, 7+r.IntN(1<<r.IntN(18))), 2<<r.IntN(17)
 		for rest := data; !z.status.Finished; rest = rest[z.status.Read:] {
-			piece, flush := rest[:min(len(rest), r.IntN(20_000))], []int{noFlush, noFlush, 2, fullFlush}[r.IntN(4)]
-			if len(rest) == 0 {
-				flush = finish
-			} else if r.IntN(20) == 0 {
-				z.setParameters(r.IntN(10), r.IntN(3))
+			piece := rest[:min(len(rest), r.IntN(scale))]
+			var written int
+			switch choice := r.IntN(20); {
+			case len(rest) == 0:
+				written = z.run(nil, room, finish)
+			case choice == 0:
+				written = z.setParameters(piece, room, r.IntN(10), r.IntN(3))
+			case choice == 1:
+				written = z.run(piece, room, syncFlush+r.IntN(2))
+			default:
+				written = z.run(piece, room, noFlush)
 			}
-			packed = append(packed, room[:z.run(piece, room, flush)]...)
+			packed = append(packed, room[:written]...)
 		}
 		reader, err := zlib.NewReaderDict(bytes.NewReader(packed), dictionary)
 		if err != nil {
@@ -100,6 +106,16 @@ func TestDeflatingSurvivesFlushesAndChangesOfLevel(t *testing.T) {
 		if got, err := io.ReadAll(reader); err != nil || !bytes.Equal(got, data) {
 			t.Fatalf("case %d: %d of %d bytes, %v", i, len(got), len(data), err)
 		}
+	}
+}
+
+func BenchmarkDeflate(b *testing.B) {
+	data := sample(rand.New(rand.NewPCG(4, 4)), 1<<20)
+	room := make([]byte, len(data))
+	b.SetBytes(int64(len(data)))
+	for z := newDeflater(defaultLevel, 0, false); b.Loop(); {
+		z.reset()
+		z.run(data, room, finish)
 	}
 }
 
