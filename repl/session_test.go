@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"jdbg/internal/javatest"
+	"jdbg/vm/jit"
 )
 
 // user types at a running jdbg debug, and reads what it prints.
@@ -184,6 +185,18 @@ func TestConditionInCompiledCode(t *testing.T) {
 	u.say("clear 2")
 	u.say("set sum = 0")
 	u.say("continue", `\n34999650000\n`)
+}
+
+func TestCompiledFramesAreMarked(t *testing.T) {
+	t.Parallel()
+	classes := javatest.CompileSources(t, map[string]string{"Hot.java": `public class Hot {
+		static void rare() {}
+		public static void main(String[] args) { for (int i = 0; ; i++) { if (i % 100_000 == 0) rare(); } }
+	}`})
+	u := onPipes(t, "-XX:TieredStopAtLevel=1", "-cp", classes, "Hot")
+	u.say("break rare hits 9")
+	u.say("continue")
+	u.say("bt", `Hot\.rare.*\)\n.*Hot\.main.*\)`+map[bool]string{true: `  \[compiled\]`}[jit.Supported()]+`\n`)
 }
 
 func TestNothingToDebug(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"jdbg/inspect"
 	"jdbg/vm"
 	"jdbg/vm/heap"
+	"jdbg/vm/jit"
 	"jdbg/vm/rt"
 )
 
@@ -121,6 +122,8 @@ func (s stopped) showStack(t *rt.Thread, limit int) {
 		line := marked(selected, fmt.Sprintf("%3d  %s", i, inspect.Where(f.Location)))
 		if f.Compiled {
 			line += "  [compiled]"
+		} else if jit.TierOf(f.Code) == jit.Optimized {
+			line += "  [interpreted now, optimised before]"
 		}
 		if f.Code != f.Code.Method.Code {
 			line += "  [old code]"

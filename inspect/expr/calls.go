@@ -53,6 +53,7 @@ type overload struct {
 	outer      bindings
 	erased     []*typ
 	parameters []*typ // with the class's type arguments
+	isLambda   bool   // it is the method that a lambda implements
 	spread     bool   // the last arguments go into an array
 }
 
@@ -81,7 +82,7 @@ func (c *checker) overloadOf(method *rt.Method, owner *typ) *overload {
 }
 
 func (c *checker) parameterType(o *overload, i int, b bindings) *typ {
-	if t := c.substitute(o.generic.Types[i], o.Class.Loader, b); t != nil && t.class.IsSubtypeOf(o.erased[i].class) {
+	if t := c.substitute(o.generic.Types[i], o.Class.Loader, b); t != nil && (!t.guessed || o.isLambda) && t.class.IsSubtypeOf(o.erased[i].class) {
 		return &typ{class: t.class, args: t.args}
 	}
 	return o.erased[i]

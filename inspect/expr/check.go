@@ -162,7 +162,7 @@ func (c *checker) peek(o *operand) (value inspect.Value, ok bool) {
 // refined casts an operand to the class of the object that it now refers to, so that a member of that class needs no cast.
 func (c *checker) refined(o *operand) *operand {
 	if value, ok := c.peek(o); ok && value.Object() != 0 {
-		return c.as(o, c.keepArguments(o.typ, plain(c.m.ClassOf(value.Object()))))
+		return c.as(o, c.withElements(c.keepArguments(o.typ, plain(c.m.ClassOf(value.Object()))), value))
 	}
 	return o
 }

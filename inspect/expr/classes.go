@@ -170,7 +170,7 @@ func (c *checker) typeNamed(n *node) *typ {
 			return nil
 		}
 		bound := c.boxed(c.typeNamed(n.kids[0]))
-		return &typ{bound.class, bound.args, n.text == "super"}
+		return &typ{class: bound.class, args: bound.args, atLeast: n.text == "super"}
 	case genericNode:
 		t := plain(c.typeNamed(n.kids[0]).class)
 		for _, kid := range n.kids[1:] {

@@ -51,7 +51,10 @@ func (c *checker) newFunction(n *node, target *typ, accepts func(int) bool) *fun
 	if f.overload == nil || !accepts(len(f.overload.parameters)) {
 		fail(n.at, "this does not have the parameters of %s", article(target))
 	}
-	f.parameters = slices.Clone(f.overload.parameters)
+	f.isLambda = true
+	for i := range f.overload.parameters {
+		f.parameters = append(f.parameters, c.parameterType(f.overload, i, f.outer))
+	}
 	f.result = c.declared(classfile.Result(f.Descriptor), f.generic.Result, f.Class.Loader, f.outer)
 	f.erased = c.declared(classfile.Result(f.Descriptor), nil, f.Class.Loader, nil)
 	f.inferred = c.newInference(declarationOf(f.Class).TypeParameters, f.Class.Loader, nil)

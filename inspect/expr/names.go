@@ -162,7 +162,7 @@ func (c *checker) outsideVariable(name string) *operand {
 		t = c.declared(all[i].Descriptor, signature(all[i].Signature), c.loader, nil)
 	}
 	if v == nil {
-		v = &variable{typ: t, name: name, outside: true, slot: -1}
+		v = &variable{typ: c.withElements(t, value), name: name, outside: true, slot: -1}
 		if c.outside[name] = v; i >= 0 {
 			v.slot = all[i].Slot
 		}

@@ -16,6 +16,8 @@ type typ struct {
 	args  []*typ    // of a generic class, or an array's component
 	// atLeast marks the bound of ? super, which describes what goes in and not what comes out.
 	atLeast bool
+	// guessed marks an argument that was read off a collection's elements. Only a lambda relies on one: elsewhere, there is an object to look at.
+	guessed bool
 }
 
 func plain(class *rt.Class) *typ { return &typ{class: class} }
@@ -120,7 +122,7 @@ func (c *checker) substitute(s *inspect.Signature, loader *rt.Loader, b bindings
 		case s.Kind == '[':
 			return c.arrayOf(inner)
 		}
-		return &typ{inner.class, inner.args, s.Kind == '-'}
+		return &typ{class: inner.class, args: inner.args, atLeast: s.Kind == '-', guessed: inner.guessed}
 	case 'L':
 		t := plain(c.load(loader, s.Name))
 		if t.class == nil {
@@ -149,7 +151,7 @@ func (c *checker) declared(descriptor string, s *inspect.Signature, loader *rt.L
 		return &typ{}
 	}
 	if s != nil {
-		if t := c.substitute(s, loader, b); t != nil && !t.atLeast && t.class.IsSubtypeOf(erased.class) {
+		if t := c.substitute(s, loader, b); t != nil && !t.atLeast && (!t.guessed || c.lambdaStart >= 0) && t.class.IsSubtypeOf(erased.class) {
 			return t
 		}
 	}
@@ -213,6 +215,30 @@ func (c *checker) commonSupertype(a, b *typ) *typ {
 	return plain(c.m.Known.Object)
 }
 
+// withElements gives a raw collection or map the type arguments that its first elements suggest.
+// A class file has none for a captured variable, or for any local without javac -g.
+func (c *checker) withElements(t *typ, value inspect.Value) *typ {
+	const sample = 1000
+	if t.class == nil || t.args != nil || t.isArray() {
+		return t
+	}
+	keys, values := &typ{}, &typ{}
+	widen := func(known *typ, v inspect.Value) *typ {
+		if v.Object() == 0 {
+			return known
+		}
+		return &typ{class: c.commonSupertype(known, plain(c.m.ClassOf(v.Object()))).class, guessed: true}
+	}
+	for _, e := range (inspect.View{Machine: c.m}).Elements(value, 0, sample) {
+		keys, values = widen(keys, e.Key), widen(values, e.Value)
+	}
+	args := slices.DeleteFunc([]*typ{keys, values}, func(arg *typ) bool { return arg.class == nil })
+	if len(args) != len(declarationOf(t.class).TypeParameters) {
+		return t
+	}
+	return &typ{class: t.class, args: args}
+}
+
 // inference finds the type arguments of one call. Unlike javac's it is local:
 // what a variable must be comes first, then what flows into it, then what is expected of it.
 type inference struct {
@@ -244,7 +270,7 @@ func (in *inference) learn(s *inspect.Signature, t *typ, how strength) {
 		return
 	}
 	if t.atLeast {
-		t, how = &typ{class: t.class, args: t.args}, expected
+		t, how = &typ{class: t.class, args: t.args, guessed: t.guessed}, expected
 	}
 	switch s.Kind {
 	case 'T':
