@@ -108,9 +108,17 @@ func run(binary string, options []string, repeat int, names []string) error {
 			failures = append(failures, r.print(w, binary, options))
 		}
 	}
-	if len(names) == 0 || slices.Contains(names, "travel") {
-		unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "travel" })
-		failures = append(failures, reportRecording(w, binary, options, repeat), reportTravel(w, options))
+	for _, report := range []struct {
+		name  string
+		print func() error
+	}{
+		{"recording", func() error { return reportRecording(w, binary, options, repeat) }},
+		{"travel", func() error { return reportTravel(w, options) }},
+	} {
+		if len(names) == 0 || slices.Contains(names, report.name) {
+			unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == report.name })
+			failures = append(failures, report.print())
+		}
 	}
 	for _, name := range unknown {
 		failures = append(failures, fmt.Errorf("there is no suite or benchmark %q", name))

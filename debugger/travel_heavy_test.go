@@ -62,6 +62,9 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 func TestHeavyWalksOverEveryProgram(t *testing.T) {
 	jdk := javatest.JDKs(t)[2]
 	for _, p := range javatest.Programs(t, jdk) {
+		if p.Name == "Signals" { // it needs a process of its own
+			continue
+		}
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
 			wander(t, jdk, p.Stdin, 40*time.Millisecond, p.Args()...)

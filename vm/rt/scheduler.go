@@ -265,6 +265,7 @@ func (m *Machine) dispatch(i int) {
 func (m *Machine) deliver(events []world.Event) {
 	if len(events) > 0 {
 		m.note(world.Act{Kind: world.Deliver, Events: events})
+		m.turn++
 	}
 	for _, event := range events {
 		if t := m.awaiting[event.Token]; t != nil {

@@ -8,16 +8,27 @@ import (
 )
 
 // notifier tells Java of collections, and of the old space crossing a threshold.
-// It queues natives for a daemon thread, which starts when Java first asks for either.
+// It queues notices for a daemon thread, which starts when Java first asks for either.
 //
-// A run that is recorded gets no notifications: when collections happen is not part of a recording.
+// When collections happen differs between runs, so the queue belongs to the world.
 type notifier struct {
 	started   bool
-	idle      []*rt.Thread
-	pending   []rt.Native
+	pending   chan *notice
 	reporting [managerCount]bool
 
 	usage, afterCollection threshold
+}
+
+// notice is a change of a sensor, or else a collection.
+type notice struct {
+	sensor  string
+	reached bool
+
+	collector     int
+	action, cause string
+	endMillis     int64
+
+	numbers []int64
 }
 
 // threshold is a limit on the old space. Its sensor is triggered when the limit is reached, and cleared when it no longer is.
@@ -32,6 +43,8 @@ const mostPending = 1 << 12
 
 func (m *memory) bindNotifications(table *bind.Table) {
 	m.usage.sensor, m.afterCollection.sensor = "usageSensor", "gcSensor"
+	m.pending = make(chan *notice, mostPending)
+	table.OnClose(func() { close(m.pending) })
 	setLimit := func(t *threshold) rt.Native {
 		return func(c *rt.Call) error {
 			t.limit = c.Long(2)
@@ -51,12 +64,7 @@ func (m *memory) bindNotifications(table *bind.Table) {
 	}})
 	table.Natives(lang.HelperClass, bind.Methods{
 		"deliverNotification": lang.Initializing(func(c *rt.Call) error {
-			if len(m.pending) == 0 {
-				return c.Thread.WaitIn(&m.idle, rt.AwaitingWorld)
-			}
-			deliver := m.pending[0]
-			m.pending = m.pending[1:]
-			return deliver(c)
+			return rt.Await(c, func() (*notice, error) { return <-m.pending, nil }, m.deliver)
 		}, usageClass),
 		"describeCollection": func(c *rt.Call) error {
 			return describeCollection(c, c.Arg(0), heap.Elements[int64](c.Heap, c.Ref(1)))
@@ -74,11 +82,23 @@ func (m *memory) start(c *rt.Call) error {
 	return c.StartService("Notification Thread", "deliverNotification")
 }
 
-func (m *memory) queue(machine *rt.Machine, deliver rt.Native) {
-	if !machine.World.Logged() && len(m.pending) < mostPending {
-		m.pending = append(m.pending, deliver)
-		machine.WakeAll(&m.idle)
+func (m *memory) queue(machine *rt.Machine, n *notice) {
+	if !machine.World.Replaying() && len(m.pending) < mostPending {
+		m.pending <- n
 	}
+}
+
+func (m *memory) deliver(c *rt.Call, n *notice, _ error) error {
+	if n.sensor == "" {
+		return c.BecomeHelper("reportCollection", rt.Ref(m.bean(c, poolCount+n.collector)), rt.Long(n.endMillis),
+			0, rt.Ref(c.NewString(managerNames[n.collector])), rt.Ref(c.NewString(n.action)), rt.Ref(c.NewString(n.cause)),
+			rt.Ref(rt.NewPrimitives(c.Machine, 'J', n.numbers)))
+	}
+	class, sensor := c.BootClass("sun/management/Sensor"), c.Object(m.bean(c, heap.Old)).Get(n.sensor)
+	if n.reached {
+		return c.Become(class.DeclaredMethod("trigger", "(IL"+usageClass+";)V"), sensor, rt.Int(1), rt.Ref(newUsage(c, n.numbers)))
+	}
+	return c.Become(class.DeclaredMethod("clear", "()V"), sensor)
 }
 
 func (m *memory) collected(machine *rt.Machine, collection heap.Collection) {
@@ -94,11 +114,7 @@ func (m *memory) collected(machine *rt.Machine, collection heap.Collection) {
 	if collection.Requested {
 		cause = "System.gc()"
 	}
-	m.queue(machine, func(c *rt.Call) error {
-		return c.BecomeHelper("reportCollection", rt.Ref(m.bean(c, poolCount+collector)), rt.Long(collection.Start.Add(collection.Took).UnixMilli()),
-			0, rt.Ref(c.NewString(managerNames[collector])), rt.Ref(c.NewString(action)), rt.Ref(c.NewString(cause)),
-			rt.Ref(rt.NewPrimitives(c.Machine, 'J', numbers)))
-	})
+	m.queue(machine, &notice{collector: collector, action: action, cause: cause, endMillis: collection.Start.Add(collection.Took).UnixMilli(), numbers: numbers})
 }
 
 func (m *memory) bean(c *rt.Call, i int) heap.Ref { return c.Refs(c.Heap.Get(m.beans))[i] }
@@ -111,12 +127,5 @@ func (m *memory) check(machine *rt.Machine, t *threshold) {
 		return
 	}
 	t.reached = reached
-	usage := describePool(machine, heap.Old, used)
-	m.queue(machine, func(c *rt.Call) error {
-		class, sensor := c.BootClass("sun/management/Sensor"), c.Object(m.bean(c, heap.Old)).Get(t.sensor)
-		if reached {
-			return c.Become(class.DeclaredMethod("trigger", "(IL"+usageClass+";)V"), sensor, rt.Int(1), rt.Ref(newUsage(c, usage)))
-		}
-		return c.Become(class.DeclaredMethod("clear", "()V"), sensor)
-	})
+	m.queue(machine, &notice{sensor: t.sensor, reached: reached, numbers: describePool(machine, heap.Old, used)})
 }
