@@ -32,21 +32,43 @@ const DefaultBudget = 1 << 30
 const (
 	mostCheckpoints = 96
 	// While recording, checkpoints are at least this far apart, and take no more than this share of the time.
-	shortestInterval = 400 * time.Millisecond
+	shortestInterval = 250 * time.Millisecond
 	fewestTicks      = 100_000
-	costShare        = 16
+	costShare        = 12
 )
 
 // save makes a checkpoint. If it may tidy, every heap.Ref is stale afterwards.
 func (t *Timeline) save(tidy bool) *checkpoint {
-	start := time.Now()
 	if t.vm.StacksInUse(); tidy {
 		t.vm.Heap.Tidy()
 	}
+	start := time.Now() // the collection would have come anyway
 	c := &checkpoint{at: t.vm.Now(), position: t.vm.World.Position(), arena: t.pages.save(), state: t.graph.save(t.engine.State())}
 	t.synced = time.Now()
-	t.cost = t.synced.Sub(start)
+	t.costs = [2]time.Duration{t.costs[1], t.synced.Sub(start)}
 	return c
+}
+
+// cost is what the next checkpoint is likely to take. One that follows a full collection says little.
+func (t *Timeline) cost() time.Duration { return min(t.costs[0], t.costs[1]) }
+
+// interval is how long a machine runs between checkpoints.
+func (t *Timeline) interval() time.Duration { return max(shortestInterval, costShare*t.cost()) }
+
+// isWorthSaving reports whether a replay that seeks a goal should leave a checkpoint here. They
+// lie ever closer to the goal, since a user who has come there is likely to go further back.
+func (t *Timeline) isWorthSaving(now, goal world.Moment) bool {
+	const leastWork = 8 * time.Millisecond
+	switch worked, last := time.Since(t.synced), t.latest(now).at; {
+	case last == now || worked < leastWork:
+		return false
+	case !now.Before(goal):
+		return worked > t.cost()/2
+	case goal.Tick-now.Tick <= (now.Tick-last.Tick)/4:
+		return worked > 2*t.cost()
+	default:
+		return worked > 4*t.interval()
+	}
 }
 
 // add lists a checkpoint, in place of any other of its moment.

@@ -83,8 +83,8 @@ type Timeline struct {
 
 	timer  *time.Timer
 	due    bool
-	synced time.Time     // when a checkpoint was last saved or restored
-	cost   time.Duration // of saving it
+	synced time.Time        // when a checkpoint was last saved or restored
+	costs  [2]time.Duration // of the last two that were saved
 }
 
 // Record starts a timeline at the current moment of a machine that records to log.
@@ -207,7 +207,7 @@ func (t *Timeline) Steer() world.Moment {
 		if t.due = false; t.vm.Ticks()-t.checkpoints[len(t.checkpoints)-1].at.Tick >= fewestTicks {
 			t.add(t.save(true))
 		}
-		t.timer.Reset(max(shortestInterval, costShare*t.cost))
+		t.timer.Reset(t.interval())
 	}
 	return world.Forever()
 }
@@ -294,7 +294,7 @@ func (t *Timeline) Recover() error { return t.restore(t.latest(t.Safe())) }
 // Run replays up to a moment, skipping nothing but seams.
 func (t *Timeline) Run(ctx context.Context, goal world.Moment) error { return t.run(ctx, goal, false) }
 
-// run is Run, which may leave checkpoints ever closer to the goal, since a user who has come there is likely to go further back.
+// run is Run, which may leave checkpoints on its way.
 func (t *Timeline) run(ctx context.Context, goal world.Moment, leavesTrail bool) (err error) {
 	defer func() {
 		cause := recover()
@@ -304,7 +304,6 @@ func (t *Timeline) run(ctx context.Context, goal world.Moment, leavesTrail bool)
 			panic(cause)
 		}
 	}()
-	const leastWork = 15 * time.Millisecond
 	for t.InPast() && t.vm.Now().Before(goal) {
 		limit, next := t.limit()
 		if !t.vm.Now().Before(limit) {
@@ -320,9 +319,7 @@ func (t *Timeline) run(ctx context.Context, goal world.Moment, leavesTrail bool)
 				return errOffCourse
 			}
 			now := t.vm.Now()
-			isHalfway := goal.Tick-now.Tick <= now.Tick-t.latest(now).at.Tick
-			if worked := time.Since(t.synced); leavesTrail && now.Before(limit) && t.latest(now).at != now && worked > max(leastWork, 2*t.cost) &&
-				(isHalfway || worked > max(shortestInterval, costShare*t.cost)) {
+			if leavesTrail && now.Before(limit) && t.isWorthSaving(now, goal) {
 				t.add(t.save(true))
 			}
 			if t.Progress != nil {
