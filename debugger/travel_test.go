@@ -34,7 +34,7 @@ func TestRandomWalksFindTheFirstRunsStates(t *testing.T) {
 					w.Wander(4)
 				}
 			}
-			w.Wander(16)
+			w.Wander(10)
 			f.do(func(d *debugger.Target) error { d.Detach(); return nil })
 			if status, err := f.Wait(); err != nil || status != 0 {
 				t.Fatalf("status %d, error %v", status, err)

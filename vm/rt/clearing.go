@@ -22,6 +22,7 @@ type numbering struct {
 	references []numbered
 	tenured    int // how many of the first are known to be
 	offset     heap.Addr
+	paused     bool
 }
 
 type numbered struct {
@@ -38,6 +39,9 @@ func (m *Machine) IsNumbered(c *Class) bool {
 
 func (m *Machine) number(reference heap.Ref) {
 	n := &m.numbering
+	if n.paused {
+		return
+	}
 	n.last++
 	*m.Heap.U32(reference.Addr() + n.offset) = n.last
 	n.references = append(n.references, numbered{number: n.last, reference: reference})

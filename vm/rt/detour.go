@@ -124,7 +124,9 @@ func (d *Detour) abandon() {
 }
 
 // SwapHashSequence exchanges the state of the sequence of identity hashes with *state.
+// Until it is swapped back, new references take no number from their sequence either.
 func (m *Machine) SwapHashSequence(state *uint32) {
 	own := m.Heap.U32(m.HashState)
 	*own, *state = *state, *own
+	m.numbering.paused = !m.numbering.paused
 }

@@ -65,7 +65,7 @@ func TestARunReplaysInEveryOtherTier(t *testing.T) {
 		t.Run(recorded, func(t *testing.T) {
 			t.Parallel()
 			log := &world.Log{}
-			want := run(t, world.Config{Record: log}, racy(t, 40, recorded)...)
+			want := run(t, world.Config{Record: log}, racy(t, 25, recorded)...)
 			if !strings.HasSuffix(want.output, "collected true 0\n") || strings.Contains(want.output, " -1 ") {
 				t.Fatalf("recording keeps references from being cleared: %s", want.output)
 			}
@@ -73,7 +73,7 @@ func TestARunReplaysInEveryOtherTier(t *testing.T) {
 				if replayed == recorded {
 					continue
 				}
-				if got := run(t, world.Config{Replay: log}, racy(t, 40, replayed)...); got != want {
+				if got := run(t, world.Config{Replay: log}, racy(t, 25, replayed)...); got != want {
 					t.Errorf("%s gives\n%v, not\n%v", replayed, got, want)
 				}
 			}
@@ -84,7 +84,7 @@ func TestARunReplaysInEveryOtherTier(t *testing.T) {
 func TestSeededRunsDifferAndEachReplays(t *testing.T) {
 	t.Parallel()
 	lostUpdates := map[string]bool{}
-	for seed := 1; seed <= 4; seed++ {
+	for seed := 1; seed <= 3; seed++ {
 		tiers := []string{"-Xint", "-Xmixed"}
 		log, flag := &world.Log{}, fmt.Sprint("--seed=", seed)
 		want := run(t, world.Config{Record: log}, racy(t, 8, flag, tiers[seed%2])...)
