@@ -23,7 +23,7 @@ type testHeap struct {
 
 func newTestHeap(t *testing.T, config Config) *testHeap {
 	h := &testHeap{}
-	config.Collected = func(Collection) {}
+	config.Collected, config.Caches = func(Collection) {}, func(func(*Ref)) {}
 	config.Roots = func(visit func(*Ref)) {
 		for i := range h.roots {
 			visit(&h.roots[i])
