@@ -5,7 +5,7 @@ import java.util.concurrent.*;
 
 public class Values {
     static int calls;
-    private final String secret = "hidden";
+    private final String secret = "hidden".strip();
 
     static class Sneaky {
         int asked;
