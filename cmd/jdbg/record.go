@@ -136,13 +136,19 @@ func trySeed(config vm.Config, path string, timeout time.Duration, show io.Write
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	output, outErr := os.Create(filepath.Join(scratch, "output"))
+	output, err := os.Create(filepath.Join(scratch, "output"))
+	if err != nil {
+		return "", err
+	}
 	defer output.Close()
-	input, inErr := os.Open(os.DevNull)
+	input, err := os.Open(os.DevNull)
+	if err != nil {
+		return "", err
+	}
 	defer input.Close()
 	draft := filepath.Join(scratch, "recording")
 	file, err := vm.CreateRecording(draft, config)
-	if err = cmp.Or(outErr, inErr, err); err != nil {
+	if err != nil {
 		return "", err
 	}
 	config.World = world.Config{Streams: world.Streams{In: input, Out: output, Err: output}, Record: file}

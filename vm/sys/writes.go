@@ -59,12 +59,12 @@ func (t *WriteTracker) Close() {
 // Collect calls written with the offsets of each run of some pages that has been written since the last call. It may miss a Discard.
 func (t *WriteTracker) Collect(pages []byte, written func(start, end int)) error {
 	const scan, protectAgain, checkAsynchronous, isWritten = 0xc0606610, 1, 2, 2
-	type run struct{ start, end, categories uint64 }
-	type request struct {
+	type run struct{ start, end, _ uint64 }
+	type request struct { // pm_scan_arg
 		size, flags, start, end, reached uint64
 		runs                             *[512]run
-		room, mostPages                  uint64
-		inverted, all, any, returned     uint64
+		room, _                          uint64
+		_, all, _, returned              uint64
 	}
 	base := addressOf(pages)
 	r := &request{flags: protectAgain | checkAsynchronous, start: base, end: base + uint64(len(pages)), runs: new([512]run), all: isWritten, returned: isWritten}

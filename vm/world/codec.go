@@ -98,13 +98,14 @@ func (e *Encoder) outcome(value any, failure error) (err error) {
 	}
 	e.number(uint64(len(inner.Bytes)))
 	e.Bytes = append(e.Bytes, inner.Bytes...)
-	switch errno, _ := errors.AsType[syscall.Errno](failure); failure { //nolint:errorlint // a wrapped error keeps its text
-	case nil:
+	errno, isErrno := errors.AsType[syscall.Errno](failure)
+	switch isBare := errors.Unwrap(failure) == nil; {
+	case failure == nil:
 		e.number(noError)
-	case errno:
+	case isErrno && isBare:
 		e.number(errnoError)
 		e.number(uint64(errno))
-	case io.EOF:
+	case errors.Is(failure, io.EOF) && isBare:
 		e.number(endOfFile)
 	default:
 		e.number(otherError)
