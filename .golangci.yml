@@ -20,6 +20,8 @@ linters:
     staticcheck:
       # ST1005: many errors carry HotSpot's own words, capitals and full stops included.
       checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
+      # Code that emits instructions reads like assembly with the mnemonics and registers unqualified.
+      dot-import-whitelist: [jdbg/vm/jit/x64]
   exclusions:
     presets: [std-error-handling]
     rules:

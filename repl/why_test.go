@@ -19,10 +19,10 @@ func wantInOrder(t *testing.T, output string, wants ...string) {
 }
 
 func TestWhyExplainsBeforeAndAfterTheEnd(t *testing.T) {
-	output := converse(t, "why Config\ncontinue\nwhy\nwhy Main\ncontinue\nwhy Config\n", "-cp", javatest.Example(t, "clinit"), "Main")
+	output := converse(t, "why Absent\ncontinue\nwhy\nwhy Main\ncontinue\nwhy Config\n", "-cp", javatest.Example(t, "clinit"), "Main")
 	wantInOrder(t, output, `root cause: NumberFormatException: For input string: "eighty"`, "Caught and dropped by Main.warmUp",
 		"Main is initialised, from", "exited with status 1", "it ends thread main")
-	wantInOrder(t, output, "nothing has asked for a class called Config")
+	wantInOrder(t, output, "nothing has asked for a class called Absent")
 }
 
 func TestCatchClinitStopsOnceAtTheOriginalThrow(t *testing.T) {

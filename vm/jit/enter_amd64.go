@@ -13,4 +13,6 @@ func Supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.Has
 func enter(stub uintptr, arena unsafe.Pointer, c *Compiler)
 
 // exited returns the stub to go back in by, or 0 to return from enter.
-func exited(c *Compiler) uintptr { return c.handleExit() } //nolint:unused // enter calls it
+func exited(c *Compiler) uintptr { return c.handleExit() }
+
+var _ = exited // only assembly calls it
