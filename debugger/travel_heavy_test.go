@@ -44,7 +44,7 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 
 	saved, config, err := vm.OpenRecording(file, jdk)
 	must(t, err)
-	config.World.Streams, config.Options.BaselineOnly = streams, true
+	config.World.Streams, config.Options.BaselineOnly = streams, !config.Options.BaselineOnly
 	machine, err := vm.New(config)
 	must(t, err)
 	defer machine.Close()
@@ -77,11 +77,13 @@ func TestHeavyWalksOverApplications(t *testing.T) {
 		if a.Name != "h2" && a.Name != "tomcat" {
 			continue
 		}
-		t.Run(a.Name, func(t *testing.T) {
-			t.Parallel()
-			args, err := a.Prepare(javatest.JDK(t), javatest.Path(), t.TempDir())
-			must(t, err)
-			wander(t, javatest.JDK(t), "", 300*time.Millisecond, args...)
-		})
+		for _, tier := range []string{"-Xmixed", "-XX:TieredStopAtLevel=1"} {
+			t.Run(a.Name+tier, func(t *testing.T) {
+				t.Parallel()
+				args, err := a.Prepare(javatest.JDK(t), javatest.Path(), t.TempDir())
+				must(t, err)
+				wander(t, javatest.JDK(t), "", 300*time.Millisecond, append([]string{tier}, args...)...)
+			})
+		}
 	}
 }

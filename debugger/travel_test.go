@@ -126,3 +126,46 @@ func TestAWalkOverALargeHeap(t *testing.T) {
 	}
 	w.Wander(6)
 }
+
+func TestThePastLeavesAMappedFileAlone(t *testing.T) {
+	dir := t.TempDir()
+	javatest.WriteFiles(t, dir, map[string]string{"counter": "0"})
+	f := start(t, "Mapped", "-Dfile="+dir+"/counter")
+	f.breakAt("Mapped.count")
+	for range 4 {
+		f.next()
+	}
+	for range 3 {
+		f.travel(func(d *debugger.Target) error { return d.ReverseContinue(t.Context()) })
+	}
+	f.next()
+	f.do(func(d *debugger.Target) error {
+		scope, _ := d.Scope(f.last.Thread, 0)
+		value, err := d.Evaluate(t.Context(), "counter.get(0)", scope, "")
+		if file := javatest.ReadFile(t, dir+"/counter"); value.Bits != '1' || file != "3" {
+			t.Errorf("the past has %c, and the file %s", value.Bits, file)
+		}
+		return err
+	})
+	f.finish("6\n")
+}
+
+func TestAReplayThatDivergesReturnsToThePresent(t *testing.T) {
+	f := start(t, "Ledger")
+	entry := f.breakAt("Ledger.java:49")
+	f.next()
+	f.breakAt("Ledger.java:58")
+	f.next()
+	present := f.now()
+	f.travel(func(d *debugger.Target) error { return d.ReverseContinue(t.Context()) })
+	f.do(func(d *debugger.Target) error { // behind the timeline's back
+		d.Remove(entry)
+		accounts := d.Static(f.last.Events[0].Class, "accounts").Ref()
+		d.Heap.SetElement(accounts, 0, 0)
+		return nil
+	})
+	if f.next(); !errors.As(f.last.Trouble, new(*world.Divergence)) || f.now() != present {
+		t.Fatalf("the replay stopped at %v, not %v, with %v", f.now(), present, f.last.Trouble)
+	}
+	f.finish("started\ncaught\ntotal 172\ndone\n")
+}
