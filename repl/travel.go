@@ -52,8 +52,10 @@ func (r *REPL) travel(shown bool, move func(stopped) error) error {
 		r.thread = set.Thread
 		return nil
 	}
-	r.started = true
-	return errors.Join(failure, r.do(func(s stopped) error { return s.showStop(set) }))
+	return errors.Join(failure, r.do(func(s stopped) error {
+		s.started = s.Timeline.Forgotten || s.Timeline.Start().Before(s.Timeline.Now())
+		return s.showStop(set)
+	}))
 }
 
 // showProgress keeps a line up to date on a terminal while a long replay runs.

@@ -9,6 +9,7 @@ export function History({ session, state }: Live) {
   const tick = dragged?.stops === state.stops ? dragged.tick : timeline.now;
   const read = (event: Event) => (event.currentTarget as HTMLInputElement).valueAsNumber;
   const past = tick === timeline.now ? timeline.past : tick < timeline.end;
+  const distance = timeline.end - tick < 2 ? "a few instructions" : `${(timeline.end - tick).toLocaleString("en")} ticks`;
   return (
     <label class={`history ${past ? "past" : ""}`}>
       <input
@@ -17,7 +18,7 @@ export function History({ session, state }: Live) {
         onInput={(event) => setDragged({ tick: read(event), stops: state.stops })}
         onChange={(event) => session.act("goto", { tick: read(event) })}
       />
-      <output>{past ? `${(timeline.end - tick).toLocaleString("en")} ticks ago` : "the present"}</output>
+      <output>{past ? `${distance} ago` : "the present"}</output>
     </label>
   );
 }

@@ -171,7 +171,7 @@ void test("the REPL and the page share one program", () =>
     await see(page, ".source .current", "}");
     await page.keyboard.press("z");
     await see(page, ".source .current", "total += cost");
-    await see(page, ".history.past", "ticks ago");
+    await see(page, ".history.past", "ago");
     await photograph(page, "past");
     await page.getByLabel("Timeline").press("Home");
     await see(page, ".history.past", /\d,\d+ ticks ago/);
