@@ -21,7 +21,7 @@ import (
 )
 
 // wander samples a run under the debugger, walks among the samples, and then replays the run's file in another tier.
-func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, args ...string) {
+func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, changes []string, args ...string) {
 	dir := t.TempDir()
 	javatest.WriteFiles(t, dir, map[string]string{"in": stdin})
 	in, err := os.Open(filepath.Join(dir, "in"))
@@ -38,7 +38,7 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 	w := walk.New(t, session, session.Subscribe(), rand.New(rand.NewPCG(1, 2)))
 	func() {
 		defer session.Close()
-		w.Sample(every)
+		w.Sample(every, changes...)
 		w.Wander(4)
 	}()
 
@@ -67,7 +67,7 @@ func TestHeavyWalksOverEveryProgram(t *testing.T) {
 		}
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
-			wander(t, jdk, p.Stdin, 40*time.Millisecond, p.Args()...)
+			wander(t, jdk, p.Stdin, 40*time.Millisecond, nil, p.Args()...)
 		})
 	}
 }
@@ -77,12 +77,16 @@ func TestHeavyWalksOverApplications(t *testing.T) {
 		if a.Name != "h2" && a.Name != "tomcat" {
 			continue
 		}
-		for _, tier := range []string{"-Xmixed", "-XX:TieredStopAtLevel=1"} {
-			t.Run(a.Name+tier, func(t *testing.T) {
+		changes := []string{"java.lang.Thread.threadInitNumber = 1000", `System.setProperty("walked", "yes")`}
+		for _, run := range []struct {
+			tier    string
+			changes []string // a file ends at the first
+		}{{"-Xmixed", nil}, {"-Xmixed", changes}, {"-XX:TieredStopAtLevel=1", changes}, {"-Xint", changes}} {
+			t.Run(a.Name+run.tier, func(t *testing.T) {
 				t.Parallel()
 				args, err := a.Prepare(javatest.JDK(t), javatest.Path(), t.TempDir())
 				must(t, err)
-				wander(t, javatest.JDK(t), "", 300*time.Millisecond, append([]string{tier}, args...)...)
+				wander(t, javatest.JDK(t), "", 300*time.Millisecond, run.changes, append([]string{run.tier}, args...)...)
 			})
 		}
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestRandomWalksFindTheFirstRunsStates(t *testing.T) {
-	for seed, tier := range []string{"-Xint", "-Xmixed", "-XX:TieredStopAtLevel=1"} {
+	for seed, tier := range []string{"-Xint", "-Xmixed", "-XX:TieredStopAtLevel=1", "-Xcomp"} {
 		t.Run(tier, func(t *testing.T) {
 			f := start(t, "Ledger", tier, "-Xmx32m")
 			f.breakAt("Ledger.java:25")

@@ -85,7 +85,8 @@ func (w *Walk) Advance() bool {
 }
 
 // Sample runs the program to its very end, pausing it every so often, wherever it is.
-func (w *Walk) Sample(every time.Duration) {
+// From the second pause on, it evaluates one of the changes at each.
+func (w *Walk) Sample(every time.Duration, changes ...string) {
 	w.t.Helper()
 	exiting := &breakpoints.Request{Kind: breakpoints.Exiting, Suspend: breakpoints.SuspendAll}
 	w.do(func(d *debugger.Target) error { return d.Add(exiting) })
@@ -98,7 +99,10 @@ func (w *Walk) Sample(every time.Duration) {
 		if pause.Stop(); !stopped {
 			w.t.Fatal("the program halted unannounced")
 		}
-		w.stops = append(w.stops, s)
+		if w.stops = append(w.stops, s); len(w.stops) > 1 && len(changes) > 0 {
+			w.Evaluate(changes[0])
+			changes = changes[1:]
+		}
 	}
 }
 
