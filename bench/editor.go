@@ -15,7 +15,7 @@ import (
 )
 
 // reportEditor times what the user of an editor waits for, as a client of `jdbg dap` sees it. HotSpot has no adapter to compare.
-func reportEditor(w *workspace, binary string, options []string) error {
+func reportEditor(w *workspace, binary string, options []string, _ int) error {
 	source := filepath.Join(w.root, "dap", "testdata", "shop", "Crowd.java")
 	classes := filepath.Join(w.scratch, "editor")
 	if _, err := measure(w.jdk.Tool("javac"), "-g", "-d", classes, source); err != nil {

@@ -35,10 +35,12 @@ var suites = []suite{
 // reports are the suites that measure jdbg as a debugger, and print tables of their own.
 var reports = []struct {
 	name  string
-	print func(w *workspace, binary string, options []string) error
+	print func(w *workspace, binary string, options []string, repeat int) error
 }{
 	{"repl", reportREPL},
 	{"editor", reportEditor},
+	{"recording", reportRecording},
+	{"travel", reportTravel},
 }
 
 // benchmark is one row. Its run does the job once, on the machine that the command prefix java starts.
@@ -105,19 +107,7 @@ func run(binary string, options []string, repeat int, names []string) error {
 	for _, r := range reports {
 		if len(names) == 0 || slices.Contains(names, r.name) {
 			unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == r.name })
-			failures = append(failures, r.print(w, binary, options))
-		}
-	}
-	for _, report := range []struct {
-		name  string
-		print func() error
-	}{
-		{"recording", func() error { return reportRecording(w, binary, options, repeat) }},
-		{"travel", func() error { return reportTravel(w, options) }},
-	} {
-		if len(names) == 0 || slices.Contains(names, report.name) {
-			unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == report.name })
-			failures = append(failures, report.print())
+			failures = append(failures, r.print(w, binary, options, repeat))
 		}
 	}
 	for _, name := range unknown {

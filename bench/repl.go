@@ -18,7 +18,7 @@ import (
 const conditionLine = "7"
 
 // reportREPL measures conditions against HotSpot with a JDI client, and how soon the REPL answers.
-func reportREPL(w *workspace, binary string, options []string) error {
+func reportREPL(w *workspace, binary string, options []string, _ int) error {
 	classes := filepath.Join(w.scratch, "repl")
 	sources, _ := filepath.Glob(filepath.Join(w.root, "bench", "repl", "*.java"))
 	if err := w.compileOnce(classes, sources)(); err != nil {

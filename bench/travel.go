@@ -66,7 +66,7 @@ func reportRecording(w *workspace, binary string, options []string, repeat int) 
 }
 
 // reportTravel times moves backwards, a minute into a run with 500 MB alive.
-func reportTravel(w *workspace, options []string) error {
+func reportTravel(w *workspace, _ string, options []string, _ int) error {
 	const seconds, searched, steps = 60, 10 * time.Second, 41
 	source := filepath.Join(w.root, "bench", "travel", "Warehouse.java")
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)

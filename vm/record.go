@@ -12,14 +12,14 @@ import (
 )
 
 // tickRevision is raised by any change to what a program's ticks, stack depths or questions to the world are.
-// The helper class and the list of intrinsics need no such care: they are part of Fingerprint.
+// The embedded classes and the list of intrinsics need no such care: they are part of Fingerprint.
 const tickRevision = 1
 
 // Fingerprint stands for all that a recording depends on in jdbg.
 func Fingerprint() string {
 	library := natives.NewLibrary()
 	defer library.Close()
-	sum := sha256.Sum256(fmt.Append(rt.HelperClassFile(), library.IntrinsicNames()))
+	sum := sha256.Sum256(fmt.Append(rt.EmbeddedClasses(), library.IntrinsicNames()))
 	return fmt.Sprintf("%d.%x", tickRevision, sum[:4])
 }
 

@@ -139,5 +139,5 @@ func (m *Machine) shortcut(method *Method) *Method {
 	return method
 }
 
-// HelperClassFile returns a copy of the helper class, whose ticks are part of every run.
-func HelperClassFile() []byte { return slices.Clone(helperClassFile) }
+// EmbeddedClasses returns a copy of the classes that jdbg brings along, whose ticks are part of every run.
+func EmbeddedClasses() []byte { return slices.Concat(helperClassFile, mathClassFile) }
