@@ -10,7 +10,6 @@ import (
 	"jdbg/vm"
 	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
-	"jdbg/vm/heap"
 	"jdbg/vm/rt"
 )
 
@@ -104,14 +103,6 @@ func slotVariable(f vm.Frame, slot vm.Slot, index int, name, descriptor string) 
 		Name: name, Value: NewValue(descriptor[0], *slot.Value), Descriptor: descriptor,
 		Slot: index, At: f.FP + f.Code.SlotOffset(index), inFrame: true,
 	}
-}
-
-// This returns the receiver of a frame, or 0.
-func This(f vm.Frame) heap.Ref {
-	if locals := f.Locals(); !f.Code.Method.IsStatic() && len(locals) > 0 && locals[0].Index == 0 && locals[0].Kind == bytecode.Ref {
-		return locals[0].Value.Ref()
-	}
-	return 0
 }
 
 // MethodName spells a method with its class: com.example.Main.add.

@@ -47,7 +47,7 @@ func (m *Machine) makeCurrent(t *Thread) {
 	}
 	m.revokeProvisionalLinks()
 	if m.current = t; t != nil {
-		*h.Word(RegisterThread), *h.Word(RegisterStackLimit) = heap.Addr(t.Mounted), t.StackLimit
+		*h.Word(RegisterThread) = heap.Addr(t.Mounted)
 		*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
 	}
 }

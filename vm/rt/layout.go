@@ -15,8 +15,8 @@ import (
 // small open hash table, indexed by class ID, beside the address of the table
 // of methods that implement them. That table is filled as calls are made.
 const (
-	ShapeClassID   = heap.ShapeExtra + 4*iota
-	ShapeMirror    //
+	ShapeClassID = heap.ShapeExtra + 4*iota
+	ShapeMirror
 	ShapeComponent // the component's shape
 	ShapeCheck     // the offset at which subtypes display this shape, or 0
 	ShapeTable     // pairs of a shape and its method table

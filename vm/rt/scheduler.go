@@ -257,7 +257,6 @@ func (m *Machine) dispatch(i int) {
 	}
 	m.current, m.yielded = t, false
 	*h.Word(RegisterThread) = heap.Addr(t.Mounted)
-	*h.Word(RegisterStackLimit) = t.StackLimit
 	*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
 	m.turn++
 }

@@ -25,9 +25,8 @@ const (
 
 // Words of the Registers page that describe the running thread to machine code.
 const (
-	RegisterThread     = heap.FirstFreeRegister + 8*iota // the handle of Thread.currentThread()
-	RegisterStackLimit                                   //
-	RegisterLockTop                                      // the first free entry of the lock stack
+	RegisterThread  = heap.FirstFreeRegister + 8*iota // the handle of Thread.currentThread()
+	RegisterLockTop                                   // the first free entry of the lock stack
 	RegisterLockLimit
 	FirstFreeRegister
 )

@@ -65,17 +65,6 @@ func Indexed(base, index Reg, shift uint8, disp int32) Operand {
 // At is the memory at a label. The instruction must have no immediate.
 func At(l Label) Operand { return Operand{rip, NoReg, 0, true, int32(l)} }
 
-// Is reports whether the operand is the register r.
-func (o Operand) Is(r Reg) bool { return !o.isMem && o.base == r }
-
-// Reg returns the operand's register, or NoReg if it is memory.
-func (o Operand) Reg() Reg {
-	if o.isMem {
-		return NoReg
-	}
-	return o.base
-}
-
 // Size is the width of an operation in bytes.
 type Size uint8
 

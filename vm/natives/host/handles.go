@@ -24,11 +24,3 @@ func (h *Handles[T]) Remove(handle int64) T {
 	defer delete(h.live, handle)
 	return h.live[handle]
 }
-
-// Drain calls release on every object, and forgets them.
-func (h *Handles[T]) Drain(release func(T)) {
-	for _, object := range h.live {
-		release(object)
-	}
-	clear(h.live)
-}
