@@ -212,6 +212,7 @@ public class Subject {
             lock.wait(1); // @monitors
             rival.start();
             while (!go || rival.getState() != Thread.State.BLOCKED) Thread.yield();
+            Thread.sleep(500); // HotSpot calls the rival running until its agent has finished with the event
             twice(0); // @blocked
             lock.wait();
         }
