@@ -19,7 +19,8 @@ var helperClassFile []byte
 var mathClassFile []byte
 
 const (
-	helperName   = "java/lang/VMHelper"
+	// HelperName is the helper class, for binding its natives.
+	HelperName   = "java/lang/VMHelper"
 	mathName     = "java/lang/VMMath"
 	helperSource = "jdbg"
 )
@@ -31,7 +32,7 @@ type helper struct {
 }
 
 func (m *Machine) loadHelper() error {
-	c, err := m.parse(Definition{Loader: m.Boot, Name: helperName, Data: helperClassFile, Source: helperSource})
+	c, err := m.parse(Definition{Loader: m.Boot, Name: HelperName, Data: helperClassFile, Source: helperSource})
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func Bind(table *bind.Table) *Agents {
 
 // bindSteps binds the helper's natives.
 func (a *Agents) bindSteps(table *bind.Table) {
-	table.Natives(lang.HelperClass, bind.Methods{
+	table.Natives(rt.HelperName, bind.Methods{
 		"agentOptions": func(c *rt.Call) error {
 			var texts []heap.Ref
 			for _, given := range c.Options.Agents {

@@ -13,7 +13,7 @@ import (
 // bindBulk binds the long cases of the helper's shortcuts, which have checked the arguments.
 // They use Go's vectorised routines, or else work on eight bytes at a time.
 func bindBulk(table *bind.Table) {
-	table.Natives("java/lang/VMHelper", bind.Methods{
+	table.Natives(rt.HelperName, bind.Methods{
 		"mismatch": func(c *rt.Call) error {
 			at := func(i int) []byte { return c.Heap.Bytes(c.Ref(i).Addr()+heap.Addr(c.Long(i+1)), int(c.Long(4))) }
 			return c.ReturnLong(int64(mismatch(at(0), at(2))))

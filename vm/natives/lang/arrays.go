@@ -106,7 +106,7 @@ func bindArrays(table *bind.Table) {
 		})
 	}
 	table.Natives("java/lang/reflect/Array", methods)
-	table.Natives(HelperClass, bind.Methods{
+	table.Natives(rt.HelperName, bind.Methods{
 		"newArray": methods["newArray"],
 		"newLargeMatrix": func(c *rt.Call) error {
 			return c.ReturnRefOr(c.Thread.NewMultiArray(c.Class(2), []int32{c.Int(0), c.Int(1)}))

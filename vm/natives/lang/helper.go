@@ -8,7 +8,7 @@ import (
 
 // bindHelper binds the steps of the helper's loading, linking and initialising sequences.
 func bindHelper(table *bind.Table) {
-	table.Natives(HelperClass, bind.Methods{
+	table.Natives(rt.HelperName, bind.Methods{
 		"initiated": initiated,
 		"resolveClass": func(c *rt.Call) error {
 			_, err := c.Thread.ResolveClass(c.Pools[c.Int(0)], int(c.Int(1)))

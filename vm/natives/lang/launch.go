@@ -11,12 +11,9 @@ import (
 	"jdbg/vm/world"
 )
 
-// HelperClass is the class whose natives are the steps of the machine's own sequences.
-const HelperClass = "java/lang/VMHelper"
-
 // bindLaunch binds the helper's natives for booting, launching and exiting.
 func bindLaunch(table *bind.Table) {
-	table.Natives(HelperClass, bind.Methods{
+	table.Natives(rt.HelperName, bind.Methods{
 		"groupsFindTheirThreads": func(c *rt.Call) error { return c.ReturnBool(c.Release.GroupsFindTheirThreads) },
 		"linksWithoutPoolIndex":  func(c *rt.Call) error { return c.ReturnBool(c.Release.LinksWithoutPoolIndex) },
 		"isDryRun":               func(c *rt.Call) error { return c.ReturnBool(c.Options.DryRun) },

@@ -29,7 +29,7 @@ func bindThread(table *bind.Table) {
 		"setNativeName":       bind.Nothing,
 		"clearInterruptEvent": bind.Nothing,
 	})
-	table.Natives(HelperClass, bind.Methods{"startServiceThread": startService})
+	table.Natives(rt.HelperName, bind.Methods{"startServiceThread": startService})
 	table.Intrinsics("java/lang/Thread", bind.Methods{"onSpinWait": yield})
 	table.Natives("jdk/internal/misc/Unsafe", bind.Methods{"park": park, "unpark": onLiveThread(1, (*rt.Thread).Unpark)})
 }

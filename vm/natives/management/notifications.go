@@ -62,7 +62,7 @@ func (m *memory) bindNotifications(table *bind.Table) {
 		m.reporting[m.managerAt(c, 1)] = c.Bool(2)
 		return m.start(c)
 	}})
-	table.Natives(lang.HelperClass, bind.Methods{
+	table.Natives(rt.HelperName, bind.Methods{
 		"deliverNotification": lang.Initializing(func(c *rt.Call) error {
 			return rt.Await(c, func() (*notice, error) { return <-m.pending, nil }, m.deliver)
 		}, usageClass),

@@ -33,7 +33,7 @@ func bindAttachment(t *bind.Table) *attachment {
 	a := &attachment{}
 	t.OnHalt(a.close)
 	t.OnClose(a.close)
-	t.Natives("java/lang/VMHelper", bind.Methods{
+	t.Natives(rt.HelperName, bind.Methods{
 		"awaitAgent": a.serve,
 		"agentLoaded": func(c *rt.Call) error {
 			a.answer(c, 0, fmt.Sprintf("return code: %d\n", c.Int(0)))

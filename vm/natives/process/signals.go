@@ -50,7 +50,7 @@ func bindSignals(t *bind.Table) {
 			return world.Do(c.World, "raise", func() error { s.raise(syscall.Signal(c.Int(0))); return nil })
 		},
 	})
-	t.Natives("java/lang/VMHelper", bind.Methods{
+	t.Natives(rt.HelperName, bind.Methods{
 		"startSignalDispatcher": func(c *rt.Call) error {
 			_ = world.Do(c.World, "sigaction", func() error { s.subscribe(c.World, unix.SIGQUIT, javaHandler); return nil })
 			return c.StartService("Signal Dispatcher", "awaitSignal")
