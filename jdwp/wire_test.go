@@ -1,6 +1,8 @@
 package jdwp
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -301,7 +303,22 @@ func FuzzCommand(f *testing.F) {
 	s := p.runToMain()
 	f.Add(byte(16), byte(1), []byte{0, 1, 0x82, 0x81, 0xce})
 	f.Add(byte(15), byte(1), []byte{0xc2, 0xc2, 0x82, 0xc5, 0xc1, 2, 3, 7})
-	f.Fuzz(func(t *testing.T, set, command byte, script []byte) { s.mangle(peer{t, p.Conn}, set, command, script) })
+	f.Add(byte(1), byte(1), []byte("\x00\x00\x00\x0b1234\x00\x01\x01\x00\x00\x00\x0c1234\x00\x01\x01x\x7f\xff\xff\xff"))
+	f.Fuzz(func(t *testing.T, set, command byte, script []byte) {
+		checkFraming(t, script)
+		s.mangle(peer{t, p.Conn}, set, command, script)
+	})
+}
+
+// checkFraming reads a stream's packets, each of which must be the next bytes and as long as it says.
+func checkFraming(t *testing.T, stream []byte) {
+	l := &link{reader: bufio.NewReader(bytes.NewReader(stream))}
+	for packet, err := l.receive(); err == nil; packet, err = l.receive() {
+		if len(packet) < headerSize || len(packet) != int(binary.BigEndian.Uint32(packet)) || !bytes.HasPrefix(stream, packet) {
+			t.Fatalf("%x gives the packet %x", stream, packet)
+		}
+		stream = stream[len(packet):]
+	}
 }
 
 func TestOptions(t *testing.T) {

@@ -193,7 +193,7 @@ func (j *jar) manifest(attribute string) string {
 	if j.isFolder() {
 		return ""
 	}
-	text := strings.NewReplacer("\r\n ", "", "\n ", "", "\r\n", "\n").Replace(string(j.read("META-INF/MANIFEST.MF")))
+	text := strings.NewReplacer("\r\n ", "", "\n ", "", "\r ", "", "\r\n", "\n", "\r", "\n").Replace(string(j.read("META-INF/MANIFEST.MF")))
 	main, _, _ := strings.Cut(text, "\n\n")
 	for line := range strings.Lines(main) {
 		if name, value, _ := strings.Cut(line, ":"); strings.EqualFold(name, attribute) {

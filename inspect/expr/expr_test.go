@@ -13,6 +13,7 @@ import (
 	"jdbg/breakpoints"
 	"jdbg/debugger"
 	"jdbg/debugger/launch"
+	"jdbg/inspect"
 	"jdbg/inspect/expr"
 	"jdbg/internal/javatest"
 	"jdbg/vm/classpath"
@@ -137,11 +138,23 @@ func checkFault(t *testing.T, text string, err error) {
 	}
 }
 
+// FuzzSyntax tries a text as an expression, a place, a hit count and a generic signature.
 func FuzzSyntax(f *testing.F) {
 	for line := range strings.Lines(javatest.ReadFile(f, "testdata/expressions.txt")) {
 		f.Add(line)
 	}
-	f.Fuzz(func(t *testing.T, text string) { checkFault(t, text, expr.CheckSyntax(text)) })
+	for _, text := range []string{"a/Main.java:5 lambda 2", "Main:5 call add", "Main.add(int,int)@2", ">= 3", "<T:La;>(TT;[I)Lb<+TT;*>.c;^Ld;"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		checkFault(t, text, expr.CheckSyntax(text))
+		if place, err := breakpoints.ParsePlace(text); err == nil && place.Line == 0 && place.Method == "" {
+			t.Errorf("%q is a place with neither a line nor a method", text)
+		}
+		_, _ = breakpoints.ParseHitCount(text)
+		inspect.ParseSignature(text)
+		inspect.ParseDeclaration(text)
+	})
 }
 
 func TestMangledExpressionsAreRefusedOrRun(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -229,5 +230,13 @@ func FuzzParse(f *testing.F) {
 	for _, line := range sampleLines {
 		f.Add(line)
 	}
-	f.Fuzz(checkLine)
+	// Options name files. These must stay inside an empty folder.
+	folder := f.TempDir()
+	leavesFolder := regexp.MustCompile(`(^|[^a-z])/`)
+	f.Fuzz(func(t *testing.T, line string) {
+		if !leavesFolder.MatchString(line + " " + strings.Join(splitArgFile(line), " ")) {
+			t.Chdir(folder)
+			checkLine(t, line)
+		}
+	})
 }

@@ -64,15 +64,35 @@ func TestMangledInputGetsTheVerdictOfGosDecoder(t *testing.T) {
 	w, _ := flate.NewWriter(&packed, flate.BestCompression)
 	_, _ = w.Write(sample(r, 2000))
 	_ = w.Close()
-	for i := range 3000 {
+	for range 3000 {
 		input := bytes.Clone(packed.Bytes())
 		input[r.IntN(1+r.IntN(len(input)))] ^= 1 << r.IntN(8)
-		want, err := io.ReadAll(flate.NewReader(bytes.NewReader(input)))
-		z := &inflater{raw: true}
-		if got, _ := inflateInPieces(r, z, input); z.status.Finished != (err == nil) || err == nil && !bytes.Equal(got, want) {
-			t.Fatalf("case %d: status %+v, but Go says %v", i, z.status, err)
-		}
+		inflateAsGoDoes(t, r, input)
 	}
+}
+
+func inflateAsGoDoes(t *testing.T, r *rand.Rand, input []byte) {
+	want, err := io.ReadAll(flate.NewReader(bytes.NewReader(input)))
+	z := &inflater{raw: true}
+	if got, _ := inflateInPieces(r, z, input); z.status.Finished != (err == nil) || err == nil && !bytes.Equal(got, want) {
+		t.Fatalf("%x: status %+v, but Go says %v", input, z.status, err)
+	}
+}
+
+func FuzzInflate(f *testing.F) {
+	for level := range flate.BestCompression {
+		var packed bytes.Buffer
+		w, _ := zlib.NewWriterLevel(&packed, level)
+		_, _ = w.Write(sample(rand.New(rand.NewPCG(5, 5)), 4<<level))
+		_ = w.Close()
+		f.Add(packed.Bytes(), uint64(level))
+	}
+	f.Fuzz(func(t *testing.T, input []byte, pieces uint64) {
+		const zlibHeader = 2
+		r := rand.New(rand.NewPCG(pieces, 0))
+		inflateInPieces(r, &inflater{}, input)
+		inflateAsGoDoes(t, r, input[min(zlibHeader, len(input)):])
+	})
 }
 
 func TestDeflatingSurvivesFlushesAndChangesOfLevel(t *testing.T) {
