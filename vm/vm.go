@@ -24,6 +24,7 @@ import (
 	"jdbg/vm/jit"
 	"jdbg/vm/natives"
 	"jdbg/vm/options"
+	"jdbg/vm/recording"
 	"jdbg/vm/rt"
 	"jdbg/vm/world"
 )
@@ -34,6 +35,8 @@ type Config struct {
 	Options *options.Options
 	// World gives the standard streams, by default the process's, and a log to record or replay.
 	World world.Config
+	// Builtins, if not nil, are used in place of this jdbg's own.
+	Builtins *recording.Builtins
 }
 
 // VM is a machine together with the tiers that run it.
@@ -52,7 +55,11 @@ func New(config Config) (*VM, error) {
 		config.World.Streams = world.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	}
 	v := &VM{natives: natives.NewLibrary()}
-	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: v.natives.Bind}
+	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: v.natives.Bind, Classes: rt.EmbeddedClasses()}
+	if b := config.Builtins; b != nil {
+		machine.Classes = rt.OwnClasses{Helper: b.Helper, Math: b.Math}
+		v.natives.OnlyIntrinsics(b.Intrinsics)
+	}
 	var err error
 	if config.Options.Execution != options.Interpret && jit.Supported() {
 		if v.JIT, err = jit.New(config.Options); err != nil {

@@ -52,6 +52,9 @@ func (l *Library) Bind(method *rt.Method) rt.Native {
 	return l.Find(method.Class.Name, l.agents.Unwrap(method.Member))
 }
 
+// MainEntry is the method of the helper that the main thread starts in.
+const MainEntry = "runMain"
+
 // StartMain makes the main thread, which boots the class library and then launches the program.
 func StartMain(m *rt.Machine) error {
 	const normalPriority = 5
@@ -61,7 +64,7 @@ func StartMain(m *rt.Machine) error {
 	}
 	t, err := m.NewThread(main.Self, 0)
 	if err == nil {
-		t.Run("runMain", rt.Ref(main.Self))
+		t.Run(MainEntry, rt.Ref(main.Self))
 	}
 	return err
 }

@@ -34,9 +34,16 @@ const (
 // Header is what a replay needs before it starts, and what it depends on.
 type Header struct {
 	Library Library
-	// Machine stands for all in jdbg that decides how many ticks a program takes.
-	Machine string
-	Options *options.Options
+	// Revision numbers the rules by which the machine counts ticks and questions the world.
+	Revision int
+	Builtins Builtins
+	Options  *options.Options
+}
+
+// Builtins are the parts of jdbg that decide how many ticks a program takes, and that change from release to release.
+type Builtins struct {
+	Helper, Math []byte   // class files
+	Intrinsics   []string // the library's methods that are natives, as CLASS.KEY
 }
 
 // Library tells one build of the class library from another.
@@ -62,8 +69,8 @@ func LibraryOf(jdk classpath.JDK) (Library, error) {
 	return Library{jdk.Version, size, sum.Sum32()}, err
 }
 
-// Check returns the reason, if there is one, why a JDK and a machine cannot replay the recording.
-func (h Header) Check(jdk classpath.JDK, machine string) error {
+// Check returns the reason, if there is one, why a JDK cannot replay the recording.
+func (h Header) Check(jdk classpath.JDK) error {
 	switch library, err := LibraryOf(jdk); {
 	case err != nil:
 		return err
@@ -71,8 +78,6 @@ func (h Header) Check(jdk classpath.JDK, machine string) error {
 		return fmt.Errorf("it was recorded on JDK %s, and %s is JDK %s. Name the right one with --jdk", h.Library.Version, jdk.Home, jdk.Version)
 	case library != h.Library:
 		return fmt.Errorf("it was recorded on another build of JDK %s than %s. Name the right one with --jdk", jdk.Version, jdk.Home)
-	case machine != h.Machine:
-		return fmt.Errorf("it was recorded by a jdbg that counts ticks differently (machine %s; this is %s). Replay it with that release", h.Machine, machine)
 	}
 	return nil
 }

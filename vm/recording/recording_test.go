@@ -26,7 +26,7 @@ type status struct {
 
 // testdata/format1.jdbg holds these. It must never be written again.
 var (
-	sampleHeader = Header{Library{"17.0.0", 1 << 27, 7}, "1.00000000", &options.Options{Mode: options.MainClass, Main: "Main", Args: []string{"é"}, Seed: 3}}
+	sampleHeader = Header{Library{"17.0.0", 1 << 27, 7}, 1, Builtins{[]byte{0xca, 0xfe}, []byte{0xba, 0xbe}, []string{"java/lang/Math.abs(D)D"}}, &options.Options{Mode: options.MainClass, Main: "Main", Args: []string{"é"}, Seed: 3}}
 	sampleStatus = status{-5, [2]uint16{1, 65535}, []string{"", "\xff"}, &status{}}
 	sampleAct    = &world.Act{Kind: world.Clear, At: world.Moment{Tick: 900, Turn: 4, Depth: 12, PC: 3, Phase: world.Before}, Numbers: []uint32{8, 2}}
 	sampleEnd    = world.Moment{Tick: 1000, Turn: 5}

@@ -1,8 +1,8 @@
 package rt
 
 import (
+	"cmp"
 	_ "embed"
-	"slices"
 	"strings"
 )
 
@@ -25,6 +25,13 @@ const (
 	helperSource = "jdbg"
 )
 
+// OwnClasses are the files of the helper and its companion. Their ticks are part
+// of every run, so a replay uses those that its recording was made with.
+type OwnClasses struct{ Helper, Math []byte }
+
+// EmbeddedClasses returns those of this jdbg, which must not be changed.
+func EmbeddedClasses() OwnClasses { return OwnClasses{helperClassFile, mathClassFile} }
+
 type helper struct {
 	class     *Class
 	methods   map[string]*Method
@@ -32,7 +39,7 @@ type helper struct {
 }
 
 func (m *Machine) loadHelper() error {
-	c, err := m.parse(Definition{Loader: m.Boot, Name: HelperName, Data: helperClassFile, Source: helperSource})
+	c, err := m.parse(Definition{Loader: m.Boot, Name: HelperName, Data: m.config.Classes.Helper, Source: helperSource})
 	if err != nil {
 		return err
 	}
@@ -72,7 +79,7 @@ func (m *Machine) moreExact(strict *Method) *Method {
 		}
 		fallthrough
 	case "sin", "cos", "tan", "exp", "log", "log10", "pow":
-		return m.BootClass(mathName).DeclaredMethod(strict.Name, strict.Descriptor)
+		return cmp.Or(m.BootClass(mathName).DeclaredMethod(strict.Name, strict.Descriptor), strict) // a recording's companion may lack it
 	}
 	return strict
 }
@@ -139,6 +146,3 @@ func (m *Machine) shortcut(method *Method) *Method {
 	}
 	return method
 }
-
-// EmbeddedClasses returns a copy of the classes that jdbg brings along, whose ticks are part of every run.
-func EmbeddedClasses() []byte { return slices.Concat(helperClassFile, mathClassFile) }

@@ -280,7 +280,7 @@ func (m *Machine) completeBoot(c *Class) error {
 
 func (m *Machine) readBootClass(name string) (data []byte, module *Module, source string, err error) {
 	if name == mathName {
-		return mathClassFile, m.javaBase(), helperSource, nil
+		return m.config.Classes.Math, m.javaBase(), helperSource, nil
 	}
 	if pkg := m.Boot.Packages[packageOf(name)]; pkg != nil {
 		module = pkg.Module

@@ -31,6 +31,7 @@ type Config struct {
 	JDK     classpath.JDK
 	Options *options.Options
 	World   world.Config
+	Classes OwnClasses
 	// Bind returns the Go implementation of a native or intrinsic method, or nil.
 	Bind func(*Method) Native
 	// MethodEntry is the machine code that calls a method which has none of its own.

@@ -18,6 +18,7 @@ type Methods map[string]rt.Native
 // Table holds one machine's natives. The zero value is empty.
 type Table struct {
 	natives, intrinsics map[string]Methods
+	allowed             map[string]bool // the intrinsics that may replace bytecode; nil for all
 	halters, closers    []func()
 	state               []any
 }
@@ -26,7 +27,7 @@ type Table struct {
 func (t *Table) Natives(class string, methods Methods) { add(&t.natives, class, methods) }
 
 // Intrinsics binds methods whether or not they have bytecode. Each then costs
-// one tick, so this list is part of what a recording depends on.
+// one tick, so a recording names those that it was made with, and none may ever be removed.
 func (t *Table) Intrinsics(class string, methods Methods) { add(&t.intrinsics, class, methods) }
 
 // IntrinsicNames lists them, in order.
@@ -38,6 +39,21 @@ func (t *Table) IntrinsicNames() (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// Has reports whether a method is bound, given as its class, a dot and its key.
+func (t *Table) Has(name string) bool {
+	class, key, _ := strings.Cut(name, ".")
+	bare, _, _ := strings.Cut(key, "(")
+	return slices.ContainsFunc([]Methods{t.intrinsics[class], t.natives[class]}, func(m Methods) bool { return m[key] != nil || m[bare] != nil })
+}
+
+// OnlyIntrinsics lets every other method that has bytecode run it.
+func (t *Table) OnlyIntrinsics(names []string) {
+	t.allowed = map[string]bool{}
+	for _, name := range names {
+		t.allowed[name] = true
+	}
 }
 
 func add(classes *map[string]Methods, class string, methods Methods) {
@@ -79,10 +95,14 @@ func (t *Table) Close() {
 
 // Find returns the implementation of a method of the class library, or nil.
 func (t *Table) Find(class string, method *classfile.Member) rt.Native {
-	if native := t.intrinsics[class].find(method); native != nil || !method.Flags.Has(classfile.Native) {
-		return native
+	native := t.intrinsics[class].find(method)
+	switch isNative := method.Flags.Has(classfile.Native); {
+	case isNative && native == nil:
+		return t.natives[class].find(method)
+	case !isNative && native != nil && t.allowed != nil && !t.allowed[class+"."+Key(method)] && !t.allowed[class+"."+method.Name]:
+		return nil
 	}
-	return t.natives[class].find(method)
+	return native
 }
 
 func (methods Methods) find(method *classfile.Member) rt.Native {
