@@ -18,6 +18,18 @@ func TestHelpAndUsage(t *testing.T) {
 		"":            {Stderr: "Usage: jdbg COMMAND", Exit: 2},
 		"fly":         {Stderr: `there is no command "fly"`, Exit: 2},
 		"home":        {Stderr: "name one folder", Exit: 2},
+
+		"debgu":                   {Stderr: "Did you mean debug?", Exit: 2},
+		"Main.java":               {Stderr: "goes after `jdbg run`", Exit: 2},
+		"debug --init":            {Stderr: "--init needs a value\nUsage: jdbg debug", Exit: 2},
+		"debug -ea --help":        {Stdout: "--source-path PATH "},
+		"debug --dap 0 Main":      {Stderr: "takes no other debugger", Exit: 1},
+		"explain --json=yes Main": {Stderr: "--json takes no value", Exit: 2},
+		"run --json Main":         {Stderr: "--json is an option of `jdbg explain`", Exit: 1},
+		"run --recrod=x Main":     {Stderr: "Did you mean --record?", Exit: 1},
+		"replay --int x y":        {Stderr: "there is no option --int. Did you mean --init?", Exit: 2},
+		"seeds --timeout 5 Main":  {Stderr: "a duration with its unit", Exit: 2},
+		"completion csh":          {Stderr: "bash, zsh or fish", Exit: 2},
 	} {
 		wantParts(t, javatest.Jdbg(t, strings.Fields(line)...), want)
 	}

@@ -208,7 +208,6 @@ func TestNothingToDebug(t *testing.T) {
 		"Absent.java":     "Could not find or load main class Absent.java",
 		"Absent":          "Could not find or load main class Absent",
 		"-jar absent.jar": "Unable to access jarfile absent.jar",
-		"--init":          "--init needs a value",
 		"-Xmx1g":          "name a main class",
 	} {
 		command := javatest.Jdbg(t, append([]string{"debug"}, strings.Fields(args)...)...)

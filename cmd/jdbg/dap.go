@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -16,41 +15,35 @@ import (
 	"jdbg/vm/world"
 )
 
-const dapUsage = "[--listen [HOST:]PORT]"
+var dapOptions = []option{
+	{"--listen", " [HOST:]PORT", "serve each editor that connects; a port alone is on loopback"},
+	{"--connect", " SOCKET", ""}, // how an adapter starts a second one in the editor's terminal
+}
 
-// dapCommand is the debug adapter. --connect is how an adapter starts a second one in the editor's terminal.
-func dapCommand(args []string, env environment) int {
-	flags := flag.NewFlagSet("dap", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	listen, connect := flags.String("listen", "", ""), flags.String("connect", "", "")
-	err := flags.Parse(args)
-	if err == nil && flags.NArg() > 0 {
-		err = errors.New("the editor says what to run")
+func dapCommand(args arguments, env environment) (status int, err error) {
+	if len(args.rest) > 0 {
+		return 0, usageError("the editor says what to run")
 	}
-	if err != nil {
-		fmt.Fprintf(env.stderr, "jdbg dap: %v\nUsage: jdbg dap %s\n", err, dapUsage)
-		return exitUsage
-	}
-	host := dap.Host{Streams: world.Streams{In: env.stdin, Out: env.stdout, Err: env.stderr}}
+	host := dap.Host{Streams: env.streams()}
 	switch {
-	case *listen != "":
-		err = serveEditors(*listen, env)
-	case *connect != "":
+	case args.has("--listen"):
+		err = serveEditors(args.value("--listen"), env)
+	case args.has("--connect"):
 		var conn net.Conn
-		if conn, err = net.Dial("unix", *connect); err == nil {
+		if conn, err = net.Dial("unix", args.value("--connect")); err == nil {
 			err = dap.Serve(conn, conn, host)
 		}
 	default:
 		var taken world.Streams
 		if taken, host.Output, err = dap.TakeStandardStreams(); err == nil {
-			env.stderr = taken.Err
-			err = dap.Serve(taken.In, taken.Out, host)
+			if err := dap.Serve(taken.In, taken.Out, host); err != nil {
+				env.stderr = taken.Err // the process's own now goes to the editor
+				env.warn(err)
+				status = 1
+			}
 		}
 	}
-	if err != nil {
-		return fail(err, env)
-	}
-	return 0
+	return status, err
 }
 
 func listenForEditors(address string, announce io.Writer) (*net.TCPListener, error) {
@@ -92,24 +85,20 @@ func serveEditors(address string, env environment) error {
 }
 
 // runForEditors is `jdbg run` with --dap.
-func runForEditors(config vm.Config, env environment) int {
+func runForEditors(config vm.Config, env environment) (int, error) {
 	if config.Options.DAP == "" {
-		return fail(errors.New("--dap-wait needs --dap [HOST:]PORT"), env)
+		return 0, errors.New("--dap-wait needs --dap [HOST:]PORT")
 	} else if config.Options.JDWP != "" {
-		return fail(errors.New("give --dap or -agentlib:jdwp, not both"), env)
+		return 0, errors.New("give --dap or -agentlib:jdwp, not both")
 	}
 	program, err := launch.New(config)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	defer program.Close()
 	listener, err := listenForEditors(config.Options.DAP, env.stderr)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
-	status, err := dap.Run(program, listener, config.Options.AwaitEditor)
-	if err != nil {
-		return fail(err, env)
-	}
-	return status
+	return dap.Run(program, listener, config.Options.AwaitEditor)
 }

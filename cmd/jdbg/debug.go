@@ -1,57 +1,47 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
-	"strings"
 
 	"jdbg/debugger"
 	"jdbg/debugger/launch"
 	"jdbg/repl"
 )
 
-const debugUsage = "[--init FILE] [--source-path PATH] JAVA_ARGS"
+var replOptions = []option{
+	{"--init", " FILE", "run the commands in a file first"},
+	{"--source-path", " PATH", "look for source in these folders and jars too"},
+}
 
-// debugCommand runs the REPL. Its own options come first.
-func debugCommand(args []string, env environment) int {
-	session := repl.Config{In: env.stdin, Out: env.stdout, Getenv: env.getenv}
-	for len(args) > 0 {
-		option, value, joined := strings.Cut(args[0], "=")
-		if option != "--init" && option != "--source-path" {
-			break
-		}
-		if args = args[1:]; !joined && len(args) == 0 {
-			return fail(fmt.Errorf("%s needs a value", option), env)
-		} else if !joined {
-			value, args = args[0], args[1:]
-		}
-		if option == "--init" {
-			session.CommandFiles = append(session.CommandFiles, value)
-		} else {
-			session.SourcePath = append(session.SourcePath, filepath.SplitList(value)...)
-		}
+// newREPL applies replOptions.
+func newREPL(program *launch.Program, args arguments, env environment) repl.Config {
+	session := repl.Config{Program: program, In: env.stdin, Out: env.stdout, Getenv: env.getenv, CommandFiles: args.given["--init"]}
+	for _, path := range args.given["--source-path"] {
+		session.SourcePath = append(session.SourcePath, filepath.SplitList(path)...)
 	}
-	config, err := configure(args, env)
+	return session
+}
+
+func debugCommand(args arguments, env environment) (int, error) {
+	config, err := env.configureAlone(args)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	config.World.OwnsProcess = false // Ctrl-C is the REPL's
-	if session.Program, err = launch.New(config); err != nil {
-		return fail(err, env)
+	program, err := launch.New(config)
+	if err != nil {
+		return 0, err
 	}
-	defer session.Program.Close()
-	session.Program.Records = true
+	defer program.Close()
+	program.Records = true
+	session := newREPL(program, args, env)
 	if config.Options.Web != "" {
-		server, err := servePage(session.Program, env, session.SourcePath...)
+		server, err := servePage(program, env, session.SourcePath...)
 		if err != nil {
-			return fail(err, env)
+			return 0, err
 		}
 		defer server.Close()
 		session.Share = func(s *debugger.Session) { server.Show(s, nil) }
 	}
-	status, err := repl.Run(session)
-	if err != nil {
-		return fail(err, env)
-	}
-	return status
+	return repl.Run(session)
 }

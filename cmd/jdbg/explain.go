@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"syscall"
@@ -12,42 +11,42 @@ import (
 	"jdbg/debugger"
 	"jdbg/debugger/launch"
 	"jdbg/inspect/explain"
-	"jdbg/vm/options"
 	"jdbg/vm/rt"
 	"jdbg/web"
 )
 
-const explainUsage = "[--json] [--html FILE] [--all] JAVA_ARGS"
+var explainOptions = []option{
+	{"--json", "", "print JSON, and send the program's standard output to standard error"},
+	{"--html", " FILE", "also write the report as one page"},
+	{"--all", "", "also explain the failures that did no harm"},
+}
 
 // explainCommand runs a program and then explains its class failures. It exits as the program did.
-func explainCommand(args []string, env environment) int {
-	config, err := launch.Configure(args, env.getenv, env.streams())
-	if err == nil && (config.Options.JDWP != "" || config.Options.DAP != "") {
-		err = errors.New("explain takes no debugger. Use `jdbg run` for --dap and -agentlib:jdwp")
-	}
+func explainCommand(args arguments, env environment) (int, error) {
+	config, err := env.configureAlone(args)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
-	r := reporter{Report: config.Options.Report, env: env, shown: map[*explain.Explanation]bool{}}
-	if config.World.OwnsProcess = true; r.JSON {
+	r := reporter{json: args.has("--json"), all: args.has("--all"), html: args.value("--html"), env: env, shown: map[*explain.Explanation]bool{}}
+	if config.World.OwnsProcess = true; r.json {
 		config.World.Streams.Out = env.stderr
 	}
 	program, err := launch.New(config)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	defer program.Close()
 	var server *web.Server
 	if config.Options.Web != "" {
 		if server, err = servePage(program, env); err != nil {
-			return fail(err, env)
+			return 0, err
 		}
 		defer server.Close()
 	}
 	signals := interruptions()
 	session, err := program.Start()
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	if server != nil {
 		server.Show(session, nil)
@@ -65,13 +64,13 @@ func explainCommand(args []string, env environment) int {
 		err = session.Inspect(r.end)
 	}
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	if server != nil && len(signals) == 0 {
-		fmt.Fprintln(env.stderr, pageStays)
+		env.warn(pageStays)
 		<-signals
 	}
-	return status
+	return status, nil
 }
 
 // endBySignal ends the program. The signal was the program's too, so it gets a
@@ -89,16 +88,17 @@ func endBySignal(session *debugger.Session, first os.Signal, signals <-chan os.S
 
 // reporter writes what explain finds. Its methods belong to the machine.
 type reporter struct {
-	options.Report
-	env   environment
-	shown map[*explain.Explanation]bool
+	json, all bool
+	html      string // a file to write
+	env       environment
+	shown     map[*explain.Explanation]bool
 }
 
 // begin lets the program run. A deadlock is told as it forms, and ends the program if nothing else can run.
 func (r reporter) begin(d *debugger.Target) {
 	d.Explainer().WatchDeadlocks(func(_ *rt.Thread, deadlock *explain.Explanation) {
-		if r.JSON {
-			fmt.Fprintln(r.env.stderr, "jdbg: a deadlock has formed")
+		if r.json {
+			r.env.warn("a deadlock has formed")
 			return
 		}
 		r.shown[deadlock] = true
@@ -111,19 +111,19 @@ func (r reporter) begin(d *debugger.Target) {
 }
 
 func (r reporter) end(d *debugger.Target) error {
-	report := d.Explainer().Report(r.All)
-	if err := r.print(*report); err != nil || r.HTML == "" {
+	report := d.Explainer().Report(r.all)
+	if err := r.print(*report); err != nil || r.html == "" {
 		return err
 	}
 	var page bytes.Buffer
 	if err := web.WriteReport(&page, report); err != nil {
 		return err
 	}
-	return os.WriteFile(r.HTML, page.Bytes(), 0o666)
+	return os.WriteFile(r.html, page.Bytes(), 0o666)
 }
 
 func (r reporter) print(report explain.Report) error {
-	if r.JSON {
+	if r.json {
 		encoder := json.NewEncoder(r.env.stdout)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)

@@ -2,9 +2,7 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,33 +13,23 @@ import (
 // A jdbg home mirrors a real JDK with symbolic links, except that bin/java is a copy of jdbg. A link would not do
 // there: tools find a JDK by resolving the path of its java, and so does jdbg.
 
-const homeUsage = "[--jdk HOME] DIR"
-
 // originLink marks a folder as a jdbg home, and points at the real JDK.
 const originLink = ".jdbg-origin"
 
-func homeCommand(args []string, env environment) int {
-	flags := flag.NewFlagSet("home", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	jdkHome := flags.String("jdk", "", "")
-	dirs, err := parseInterleaved(flags, args)
-	if err == nil && len(dirs) != 1 {
-		err = errors.New("name one folder")
+func homeCommand(args arguments, env environment) (int, error) {
+	if len(args.rest) != 1 {
+		return 0, usageError("name one folder")
 	}
+	jdk, err := classpath.FindJDK(args.value("--jdk"), env.getenv)
 	if err != nil {
-		fmt.Fprintf(env.stderr, "jdbg: %v\nUsage: jdbg home %s\n", err, homeUsage)
-		return exitUsage
+		return 0, err
 	}
-	jdk, err := classpath.FindJDK(*jdkHome, env.getenv)
-	if err == nil {
-		err = makeHome(dirs[0], jdk.Home)
+	dir := args.rest[0]
+	if err := makeHome(dir, jdk.Home); err != nil {
+		return 0, fmt.Errorf("cannot make a JDK home: %w", err)
 	}
-	if err != nil {
-		fmt.Fprintf(env.stderr, "jdbg: %v\n", err)
-		return 1
-	}
-	fmt.Fprintf(env.stdout, "%s is now a JDK %s whose java is jdbg. Give it to your IDE, or set JAVA_HOME to it.\n", dirs[0], jdk.Version)
-	return 0
+	fmt.Fprintf(env.stdout, "%s is now a JDK %s whose java is jdbg. Give it to your IDE, or set JAVA_HOME to it.\n", dir, jdk.Version)
+	return 0, nil
 }
 
 // makeHome makes dir a mirror of jdk, or brings an earlier mirror up to date.

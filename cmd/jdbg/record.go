@@ -3,12 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"strconv"
 	"time"
 
 	"jdbg/debugger/launch"
@@ -21,112 +20,80 @@ import (
 )
 
 // runRecorded is `jdbg run --record`.
-func runRecorded(config vm.Config, env environment) int {
+func runRecorded(config vm.Config, env environment) (int, error) {
 	file, err := vm.CreateRecording(config.Options.Record, config)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	config.World.Record = file
 	machine, err := vm.New(config)
 	if err != nil {
-		return fail(errors.Join(err, file.Close(world.Moment{})), env)
+		return 0, errors.Join(err, file.Close(world.Moment{}))
 	}
 	status, err := machine.Run()
 	if lost := file.Close(machine.LastMoment()); lost != nil {
-		fail(lost, env) // the program's own status stands
+		env.warn(lost) // the program's own status stands
 	}
+	return status, err
+}
+
+var replayOptions = append([]option{jdkOption}, replOptions...)
+
+func replayCommand(args arguments, env environment) (int, error) {
+	if len(args.rest) != 1 {
+		return 0, usageError("name one recording")
+	}
+	jdk, err := classpath.FindJDK(args.value("--jdk"), env.getenv)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
-	return status
-}
-
-// ownFlags returns a set for a command's own options, which reports through fail.
-func ownFlags() *flag.FlagSet {
-	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	return flags
-}
-
-const replayUsage = "[--jdk HOME] [--init FILE] [--source-path PATH] FILE"
-
-func replayCommand(args []string, env environment) int {
-	session := repl.Config{In: env.stdin, Out: env.stdout, Getenv: env.getenv}
-	flags := ownFlags()
-	home := flags.String("jdk", "", "")
-	flags.Func("init", "", func(file string) error { session.CommandFiles = append(session.CommandFiles, file); return nil })
-	flags.Func("source-path", "", func(path string) error {
-		session.SourcePath = append(session.SourcePath, filepath.SplitList(path)...)
-		return nil
-	})
-	if err := flags.Parse(args); err != nil || flags.NArg() != 1 {
-		fail(cmp.Or(err, errors.New("name one recording: jdbg replay "+replayUsage)), env)
-		return exitUsage
-	}
-	jdk, err := classpath.FindJDK(*home, env.getenv)
+	program, err := launch.Replay(args.rest[0], jdk, env.streams())
 	if err == nil {
-		session.Program, err = launch.Replay(flags.Arg(0), jdk, env.streams())
+		_, err = repl.Run(newREPL(program, args, env))
 	}
-	if err == nil {
-		_, err = repl.Run(session)
-	}
-	if err != nil {
-		return fail(err, env)
-	}
-	return 0
+	return 0, err
 }
 
-const seedsUsage = "[--tries N] [--timeout DURATION] [--record FILE] JAVA_ARGS"
+var seedsOptions = []option{
+	{"--tries", " N", "how many seeds to try, from that of --seed on (default: 200)"},
+	{"--timeout", " DURATION", "how long a run may take before it counts as failed (default: 1m)"},
+}
 
 // seedsCommand runs a program under one seed after another. Its status is 1 if a run failed.
-func seedsCommand(args []string, env environment) int {
-	flags := ownFlags()
-	tries, timeout := flags.Uint64("tries", 200, ""), flags.Duration("timeout", time.Minute, "")
-	args, err := takeOwnFlags(flags, args)
-	if err != nil {
-		fail(err, env)
-		return exitUsage
+func seedsCommand(args arguments, env environment) (int, error) {
+	tries, err := strconv.ParseUint(cmp.Or(args.value("--tries"), "200"), 10, 64)
+	if err != nil || tries == 0 {
+		return 0, usageError("--tries needs a number above 0")
 	}
-	config, err := configure(args, env)
+	timeout, err := time.ParseDuration(cmp.Or(args.value("--timeout"), "1m"))
+	if err != nil || timeout <= 0 {
+		return 0, usageError("--timeout needs a duration with its unit, such as 30s")
+	}
+	config, err := env.configureAlone(args)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	program, err := launch.New(config)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	defer program.Close()
 	o := program.Config.Options
 	if program.IsMissing() {
-		return fail(fmt.Errorf("cannot find %s", o.Main), env)
+		return 0, fmt.Errorf("cannot find %s", o.Main)
 	}
 	path, first := cmp.Or(o.Record, "failure.jdbg"), max(o.Seed, 1)
-	for o.Seed = first; o.Seed-first < *tries; o.Seed++ {
-		failure, err := trySeed(program.Config, path, *timeout, env.stdout)
+	for o.Seed = first; o.Seed-first < tries; o.Seed++ {
+		failure, err := trySeed(program.Config, path, timeout, env.stdout)
 		if err != nil {
-			return fail(err, env)
+			return 0, err
 		} else if failure != "" {
 			fmt.Fprintf(env.stdout, "With --seed %d, %s. To debug that run:\n  jdbg replay %s\n", o.Seed, failure, path)
-			return 1
+			return 1, nil
 		}
 	}
-	fmt.Fprintf(env.stdout, "The program passed with each of %d seeds, from %d on.\n", *tries, first)
-	return 0
-}
-
-// takeOwnFlags parses the options of a set that come first, each with a value, and returns the other arguments.
-func takeOwnFlags(flags *flag.FlagSet, args []string) ([]string, error) {
-	own := 0
-	for own < len(args) {
-		name, _, joined := strings.Cut(args[own], "=")
-		if flags.Lookup(strings.TrimPrefix(name, "--")) == nil || !strings.HasPrefix(name, "--") {
-			break
-		}
-		if own++; !joined {
-			own = min(own+1, len(args))
-		}
-	}
-	return args[own:], flags.Parse(args[:own])
+	fmt.Fprintf(env.stdout, "The program passed with each of %d seeds, from %d on.\n", tries, first)
+	return 0, nil
 }
 
 // trySeed runs a program with no input. If it fails, it says how, shows its output, and leaves its recording at path.

@@ -2,73 +2,52 @@ package main
 
 import (
 	"errors"
-	"flag"
-	"fmt"
 
 	"jdbg/debugger/launch"
 	"jdbg/vm"
-	"jdbg/vm/options"
 	"jdbg/vm/world"
 )
 
 // runCommand is the drop-in for java.
-func runCommand(args []string, env environment) int {
-	config, err := configure(args, env)
+func runCommand(args arguments, env environment) (int, error) {
+	config, err := env.configure(args)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	config.World.OwnsProcess = true
-	if config.Options.Web != "" {
+	switch o := config.Options; {
+	case o.Web != "":
 		return runWithPage(config, env)
-	}
-	if config.Options.DAP != "" || config.Options.AwaitEditor {
+	case o.DAP != "" || o.AwaitEditor:
 		return runForEditors(config, env)
-	}
-	if config.Options.JDWP != "" && config.Options.Record != "" {
-		return fail(errors.New("--record cannot go with -agentlib:jdwp, since a file cannot hold what a debugger changes"), env)
-	}
-	if config.Options.Record != "" {
+	case o.JDWP != "" && o.Record != "":
+		return 0, errors.New("--record cannot go with -agentlib:jdwp, since a file cannot hold what a debugger changes")
+	case o.Record != "":
 		return runRecorded(config, env)
-	}
-	if config.Options.JDWP != "" {
+	case o.JDWP != "":
 		return runWithAgent(config, env)
 	}
 	machine, err := vm.New(config)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
-	status, err := machine.Run()
-	if err != nil {
-		return fail(err, env)
-	}
-	return status
+	return machine.Run()
 }
 
 // configure reads JAVA_ARGS and finds the JDK.
-func configure(args []string, env environment) (vm.Config, error) {
-	config, err := launch.Configure(args, env.getenv, env.streams())
-	if err == nil && config.Options.Report != (options.Report{}) {
-		err = errors.New("--json, --html and --all are options of `jdbg explain`")
+func (env environment) configure(args arguments) (vm.Config, error) {
+	return launch.Configure(args.rest, env.getenv, env.streams())
+}
+
+// configureAlone is configure for a command that is itself the program's debugger.
+func (env environment) configureAlone(args arguments) (vm.Config, error) {
+	config, err := env.configure(args)
+	if o := config.Options; err == nil && (o.JDWP != "" || o.DAP != "" || o.AwaitEditor) {
+		err = errors.New("this command takes no other debugger. Use `jdbg run` for --dap and -agentlib:jdwp")
 	}
 	return config, err
 }
 
 func (env environment) streams() world.Streams {
 	return world.Streams{In: env.stdin, Out: env.stdout, Err: env.stderr}
-}
-
-// fail reports an error, in java's words if it is about java's options, and returns the exit status.
-func fail(err error, env environment) int {
-	switch refused, ok := errors.AsType[*options.Error](err); {
-	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(env.stdout, javaArgsHelp[1:])
-		return 0
-	case !ok:
-		fmt.Fprintln(env.stderr, "jdbg:", err)
-	case refused.Stdout:
-		fmt.Fprintln(env.stdout, refused.Message)
-	default:
-		fmt.Fprintln(env.stderr, refused.Message)
-	}
-	return 1
 }

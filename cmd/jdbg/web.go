@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -18,7 +17,7 @@ import (
 func servePage(program *launch.Program, env environment, sourcePath ...string) (*web.Server, error) {
 	server, err := web.Listen(program.Config.Options.Web, program, sourcePath...)
 	if err == nil {
-		fmt.Fprintln(env.stderr, "jdbg: the page is at", server.URL())
+		env.warn("the page is at " + server.URL())
 	}
 	return server, err
 }
@@ -30,22 +29,22 @@ func interruptions() <-chan os.Signal {
 	return signals
 }
 
-const pageStays = "jdbg: the program has ended. The page stays until Ctrl-C."
+const pageStays = "the program has ended. The page stays until Ctrl-C."
 
 // runWithPage is `jdbg run` with --web. The page outlives the program, and can start it again, stopped.
-func runWithPage(config vm.Config, env environment) int {
+func runWithPage(config vm.Config, env environment) (int, error) {
 	if config.Options.JDWP != "" || config.Options.DAP != "" {
-		return fail(errors.New("--web cannot be combined with --dap or -agentlib:jdwp"), env)
+		return 0, errors.New("--web cannot be combined with --dap or -agentlib:jdwp")
 	}
 	program, err := launch.New(config)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	defer program.Close()
 	program.Records = true
 	server, err := servePage(program, env)
 	if err != nil {
-		return fail(err, env)
+		return 0, err
 	}
 	defer server.Close()
 	signals := interruptions()
@@ -53,7 +52,7 @@ func runWithPage(config vm.Config, env environment) int {
 	for first := true; ; first = false {
 		session, err := program.Start()
 		if err != nil {
-			return fail(err, env)
+			return 0, err
 		}
 		restarts := make(chan struct{}, 1)
 		server.Show(session, func() {
@@ -70,7 +69,7 @@ func runWithPage(config vm.Config, env environment) int {
 			}
 		})
 		if status, ended := awaitRestart(session, restarts, signals, env); ended {
-			return status
+			return status, nil
 		}
 		_ = session.Inspect(func(d *debugger.Target) error { // the session is not closed yet
 			places = nil
@@ -91,12 +90,13 @@ func awaitRestart(session *debugger.Session, restarts <-chan struct{}, signals <
 			return 0, false
 		case <-running:
 			running = nil
-			fmt.Fprintln(env.stderr, pageStays)
+			env.warn(pageStays)
 		case first := <-signals:
 			session.Post((*debugger.Target).Detach)
 			status, err := endBySignal(session, first, signals)
 			if err != nil {
-				status = fail(err, env)
+				env.warn(err)
+				status = 1
 			}
 			return status, true
 		}

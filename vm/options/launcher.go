@@ -64,10 +64,6 @@ var valueOptions = []valueOption{
 		l.JDKHome = home
 		return nil
 	}},
-	{[]string{"--html"}, "a file name", func(l *launcher, file string) *Error {
-		l.Report.HTML = file
-		return nil
-	}},
 	{[]string{"--dap"}, "an address", func(l *launcher, address string) *Error {
 		l.DAP = address
 		return nil
@@ -78,6 +74,22 @@ var valueOptions = []valueOption{
 	}},
 	{[]string{"--history"}, "a size", (*launcher).setHistory},
 	{[]string{"--seed"}, "a number", (*launcher).setSeed},
+}
+
+func findValueOption(name string) int {
+	return slices.IndexFunc(valueOptions, func(o valueOption) bool { return slices.Contains(o.names, name) })
+}
+
+// OptionLength returns how many of some words the first one's option takes. If
+// the words after that may be the program's arguments, it takes them all.
+func OptionLength(words []string) int {
+	switch name, _, _ := strings.Cut(words[0], "="); {
+	case !strings.HasPrefix(name, "-") || name == "-m" || name == "--module":
+		return len(words)
+	case findValueOption(words[0]) >= 0:
+		return min(2, len(words))
+	}
+	return 1
 }
 
 func moduleOption(name string) valueOption {
@@ -193,7 +205,7 @@ func (l *launcher) option(arg argument) *Error {
 	if arg.fromEnv && slices.Contains(finalOptions, name) {
 		return launcherError("Option " + arg.text + " is not allowed in environment variable " + launcherVariable)
 	}
-	i := slices.IndexFunc(valueOptions, func(o valueOption) bool { return slices.Contains(o.names, name) })
+	i := findValueOption(name)
 	if i < 0 {
 		return l.plainOption(arg.text)
 	}
@@ -236,10 +248,6 @@ func (l *launcher) plainOption(option string) *Error {
 	case "--validate-modules":
 		l.CheckModules = true
 		l.pass("-Djdk.module.validation=true")
-	case "--json":
-		l.Report.JSON = true
-	case "--all":
-		l.Report.All = true
 	case "--dry-run":
 		l.DryRun = true
 	case "--disable-@files":

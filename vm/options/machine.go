@@ -186,7 +186,7 @@ func (m *machine) optionWithValue(option string) *Error {
 		library, options, _ := strings.Cut(value, "=")
 		return m.nativeAgent(library, options)
 	default:
-		return m.unknown("Unrecognized option: " + option)
+		return m.unknownOption(option)
 	}
 	return nil
 }
@@ -196,6 +196,14 @@ func (m *machine) unknown(message string) *Error {
 		return nil
 	}
 	return machineError(message)
+}
+
+func (m *machine) unknownOption(option string) *Error {
+	err := m.unknown("Unrecognized option: " + option)
+	if err != nil {
+		err.Unrecognized = option
+	}
+	return err
 }
 
 func (m *machine) property(option string) *Error {
@@ -241,7 +249,7 @@ func (m *machine) longOption(option string) *Error {
 	case name == "--illegal-access" && joined:
 		m.warn("Ignoring option " + option + "; support was removed in 17.0")
 	default:
-		return m.unknown("Unrecognized option: " + option)
+		return m.unknownOption(option)
 	}
 	return nil
 }

@@ -19,7 +19,6 @@ type Options struct {
 	JDKHome string // --jdk
 	Seed    uint64 // --seed
 	Web     string // --web: the address that the page is served on
-	Report  Report
 
 	Record   string // --record
 	NoRecord bool   // --no-record
@@ -80,12 +79,6 @@ type Options struct {
 	DryRun         bool // load the main class and stop
 }
 
-// Report holds the options of jdbg explain.
-type Report struct {
-	JSON, All bool
-	HTML      string // a file to write
-}
-
 // Mode says what Options.Main names. The numbers are those of sun.launcher.LauncherHelper.
 type Mode int
 
@@ -142,6 +135,8 @@ type Agent struct {
 type Error struct {
 	Message string
 	Stdout  bool // HotSpot reports this one on standard output
+	// Unrecognized is the option, if the fault is that there is none such.
+	Unrecognized string
 }
 
 func (e *Error) Error() string { return e.Message }
