@@ -49,6 +49,7 @@ type Program struct {
 	saved   *recording.Recording // if it is a replay
 	source  string               // the source file, if the program is one
 	classes string               // the temporary folder that it is compiled into
+	scratch *os.File             // holds that folder
 	javac   []string             // the arguments that compile it
 }
 
@@ -76,9 +77,10 @@ func New(config vm.Config) (*Program, error) {
 	name, _ := inspect.OpenSource(p.source).Name()
 	root := strings.TrimSuffix(filepath.Dir(p.source), "/"+filepath.Dir(name))
 	p.SourceRoots = slices.Compact([]string{root, filepath.Dir(p.source)})
-	if p.classes, err = os.MkdirTemp("", "jdbg-classes-"); err != nil {
-		return nil, err
+	if p.scratch, err = newScratch(os.TempDir()); err != nil {
+		return nil, fmt.Errorf("cannot make a folder for the classes of %s (TMPDIR says where): %w", config.Options.Main, err)
 	}
+	p.classes = p.scratch.Name()
 	run := *config.Options
 	run.Mode, run.Properties, p.Config.Options = options.MainClass, slices.Clone(run.Properties), &run
 	run.CompiledInto = p.classes
@@ -111,6 +113,8 @@ func (p *Program) Compile() error {
 	output, err := exec.Command(p.Config.JDK.Tool("javac"), slices.Concat(quickStart, p.javac, []string{p.source})...).CombinedOutput()
 	if _, refused := errors.AsType[*exec.ExitError](err); refused {
 		return &CompileError{strings.TrimSpace(string(output))}
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot compile %s, since %s has no javac. Name a full JDK with --jdk or JAVA_HOME", p.source, p.Config.JDK.Home)
 	} else if err != nil {
 		return fmt.Errorf("cannot compile %s: %w", p.source, err)
 	}
@@ -149,5 +153,6 @@ func (p *Program) findMain() (string, error) {
 func (p *Program) Close() {
 	if p.classes != "" {
 		_ = os.RemoveAll(p.classes)
+		_ = p.scratch.Close()
 	}
 }

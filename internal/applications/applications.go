@@ -40,6 +40,7 @@ func All() []Application {
 }
 
 // Prepare compiles the application's sources into the folder classes, and returns what follows `java` to run it.
+// That folder takes its temporary files too.
 func (a Application) Prepare(jdk classpath.JDK, root, classes string) ([]string, error) {
 	dir := filepath.Join(root, "testdata", "applications", a.Name)
 	entries := []string{classes, dir}
@@ -53,6 +54,7 @@ func (a Application) Prepare(jdk classpath.JDK, root, classes string) ([]string,
 			return nil, fmt.Errorf("cannot compile %s (.ci/run lists the packages that it needs): %w\n%s", a.Name, err, output)
 		}
 	}
+	args = append(args, "-Djava.io.tmpdir="+classes)
 	places := strings.NewReplacer("$DIR", dir, "$ROOT", root)
 	for arg := range strings.FieldsSeq(a.args) {
 		args = append(args, places.Replace(arg))

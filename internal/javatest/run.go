@@ -53,8 +53,11 @@ func Jdbg(t testing.TB, args ...string) Command {
 var launcherVariables = []string{"CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
 // Prepare returns the process unstarted and with no streams, for a test that talks to it. The process and its
-// children are killed at the timeout, or when the test ends.
+// children are killed at the timeout, or when the test ends, and what they left in TMPDIR is removed.
 func (c Command) Prepare(t testing.TB) *exec.Cmd {
+	scratch, err := os.MkdirTemp("", "") // the name of t.TempDir leaves no room for a socket's
+	check(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
 	ctx, cancel := context.WithTimeout(t.Context(), c.timeout())
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
@@ -63,7 +66,7 @@ func (c Command) Prepare(t testing.TB) *exec.Cmd {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(launcherVariables, name)
 	})
-	cmd.Env = slices.Concat(cmd.Env, []string{"LC_ALL=C.UTF-8"}, c.Env)
+	cmd.Env = slices.Concat(cmd.Env, []string{"LC_ALL=C.UTF-8", "TMPDIR=" + scratch}, c.Env)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 5 * time.Second
