@@ -213,7 +213,7 @@ func (d *Target) effect(t *rt.Thread) {
 		o.Type = d.ClassOf(o.Object).Component.Type
 	case breakpoints.LocalWrite:
 		if source.Op == bytecode.Iinc {
-			o.Type, o.Value = 'I', rt.Int(d.Slot(at.FP+at.Code.SlotOffset(int(source.A))).Int()+source.B)
+			o.Type, o.Value = 'I', rt.Int(d.Slot(at.FP+at.Code.SlotOffset(int(source.A))).Int()+int32(source.B))
 		} else {
 			stack.popValue(o, "IJFDL"[source.Op-bytecode.Istore])
 		}

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"jdbg/vm/classfile"
 )
@@ -14,22 +15,35 @@ import (
 //
 //	loads and stores      Iload … Astore, A is the slot
 //	int constants         Sipush, A is the value
-//	ldc, ldc_w, ldc2_w    Ldc, A is the pool index, B the Kind pushed
+//	ldc, ldc_w, ldc2_w    Ldc, A is the pool index
 //	iinc                  A is the slot, B the increment
 //	branches              A is the target's index; goto_w is Goto
 //	switches              Lookupswitch, A is an index in Body.Switches
-//	field accesses        A is the pool index, B the field's Kind
+//	field accesses        A is the pool index
 //	invokes               A is the pool index, B counts argument slots, receiver included
 //	newarray              A is the atype
 //	multianewarray        A is the pool index, B counts dimensions
 //	jsr, jsr_w            Jsr: push a dummy ReturnAddress and go to A
 //	ret                   Goto
 type Instr struct {
-	Op    Op
-	Depth uint16 // operand slots in use before it runs, or Unreachable
-	BCI   uint16
-	A, B  int32
+	Op     Op
+	traits traits
+	Depth  uint16 // operand slots in use before it runs, or Unreachable
+	BCI    uint16
+	B      int16
+	A      int32
 }
+
+// traits packs what else is known of an instruction into its spare byte: the
+// Kind of its constant, field or call result, and the bits above that.
+type traits uint8
+
+const (
+	kindMask traits = 7
+	isTarget traits = 8
+)
+
+func (in *Instr) kind() Kind { return Kind(in.traits & kindMask) }
 
 // Unreachable is the Depth of an instruction that can never run.
 const Unreachable = 0xFFFF
@@ -59,14 +73,22 @@ type Body struct {
 	Switches []Switch
 	Handlers []Handler // in priority order
 
-	targets []bool
 	inlined bool // subroutines were copied, so Instrs is not ordered by BCI
 
-	analyse sync.Once
+	kept    lazy[keptSets]
+	entries lazy[blockEntries]
+}
 
-	analyseKept sync.Once
-	kept        []uint64 // a set of locals for each instruction
-	entries     [][]Kind // the frame before each instruction that starts a block
+// lazy holds an analysis that most methods never need. Two goroutines may both make it.
+type lazy[T any] struct{ made atomic.Pointer[T] }
+
+func (l *lazy[T]) get(analyse func() T) T {
+	if made := l.made.Load(); made != nil {
+		return *made
+	}
+	made := analyse()
+	l.made.Store(&made)
+	return made
 }
 
 // Error says why a method cannot be decoded.
@@ -102,11 +124,11 @@ func (b *Body) decode() *Error {
 	if b.Method.ArgSlots() > b.Code.MaxLocals {
 		return &Error{Rule: "Arguments can't fit into locals"}
 	}
-	indexes, subroutines, err := b.readInstrs()
+	subroutines, err := b.readInstrs()
 	if err != nil {
 		return err
 	}
-	if err := b.resolveTargets(indexes); err != nil {
+	if err := b.resolveTargets(); err != nil {
 		return err
 	}
 	if subroutines {
@@ -118,37 +140,32 @@ func (b *Body) decode() *Error {
 	return b.followDepths()
 }
 
-// readInstrs fills Instrs and Switches, with targets as offsets. For each offset
-// where an instruction starts, and the end, indexes holds its index plus one.
-func (b *Body) readInstrs() (indexes []int32, subroutines bool, err *Error) {
+// readInstrs fills Instrs and Switches, with targets as offsets.
+func (b *Body) readInstrs() (subroutines bool, err *Error) {
 	code := b.Code.Bytes
-	indexes = make([]int32, len(code)+1)
-	instrs := make([]Instr, 0, 128) // on the stack, for most methods
+	b.Instrs = make([]Instr, 0, count(code))
 	for bci := 0; bci < len(code); {
-		in, length := Read(code, bci)
+		b.Instrs = append(b.Instrs, Instr{})
+		in := &b.Instrs[len(b.Instrs)-1]
+		length := in.read(code, bci)
 		if length == 0 {
-			return nil, false, &Error{Rule: "Bad instruction", Offset: bci}
+			return false, &Error{Rule: "Bad instruction", Offset: bci}
 		}
 		in.Depth = Unreachable
-		if err := b.completeOperands(&in); err != nil {
-			return nil, false, err
+		if err := b.completeOperands(in); err != nil {
+			return false, err
 		}
 		subroutines = subroutines || in.Op == Jsr
-		instrs = append(instrs, in)
-		indexes[bci] = int32(len(instrs))
 		bci += length
 	}
-	b.Instrs = append(make([]Instr, 0, len(instrs)), instrs...)
-	indexes[len(code)] = int32(len(instrs)) + 1
-	return indexes, subroutines, nil
+	return subroutines, nil
 }
 
 // completeOperands checks an instruction's operands, and adds what the pool says.
 func (b *Body) completeOperands(in *Instr) *Error {
 	switch {
 	case in.Op.UsesLocal():
-		pops, pushes := in.Op.Effect()
-		if int(in.A)+max(1, effectSlots(pops), effectSlots(pushes)) > b.Code.MaxLocals {
+		if effect := slotEffects[in.Op]; int(in.A)+int(max(1, effect.pops, effect.pushes)) > b.Code.MaxLocals {
 			return in.breaks("Illegal local variable number")
 		}
 	case in.Op.UsesPool():
@@ -173,23 +190,30 @@ func (b *Body) completePoolOperand(in *Instr) bool {
 	tag := b.Pool.Tag(int(in.A))
 	switch in.Op {
 	case Ldc:
-		kind := ConstantKind(b.Pool, int(in.A))
-		in.B = int32(kind)
-		return kind != Dead
+		in.traits = traits(ConstantKind(b.Pool, int(in.A)))
+		return in.kind() != Dead
 	case Getstatic, Putstatic, Getfield, Putfield:
-		in.B = int32(KindOf(b.descriptor(in)))
-		return tag == classfile.TagFieldref && Kind(in.B) != Dead
+		in.traits = traits(KindOf(b.descriptor(in)))
+		return tag == classfile.TagFieldref && in.kind() != Dead
 	case Invokedynamic:
-		in.B = int32(classfile.ArgSlots(b.descriptor(in)))
-		return tag == classfile.TagInvokeDynamic
-	case Invokevirtual, Invokespecial, Invokestatic, Invokeinterface:
-		if in.B = int32(classfile.ArgSlots(b.descriptor(in))); in.Op != Invokestatic {
-			in.B++
-		}
-		return tag == classfile.TagMethodref || tag == classfile.TagInterfaceMethodref
+		return b.completeCall(in, 0) && tag == classfile.TagInvokeDynamic
+	case Invokestatic:
+		return b.completeCall(in, 0) && isMethodTag(tag)
+	case Invokevirtual, Invokespecial, Invokeinterface:
+		return b.completeCall(in, 1) && isMethodTag(tag)
 	default:
 		return tag == classfile.TagClass && (in.Op != Multianewarray || in.B > 0)
 	}
+}
+
+func isMethodTag(tag classfile.Tag) bool {
+	return tag == classfile.TagMethodref || tag == classfile.TagInterfaceMethodref
+}
+
+func (b *Body) completeCall(in *Instr, receivers int) bool {
+	slots, result := classfile.SplitDescriptor(b.descriptor(in))
+	in.B, in.traits = int16(slots+receivers), traits(KindOf(result))
+	return slots < math.MaxInt16
 }
 
 // descriptor returns the descriptor of the field or method that an instruction names.
@@ -238,45 +262,58 @@ func (b *Body) eachTarget(in *Instr, visit func(target *int32)) {
 }
 
 // resolveTargets turns the offsets in branches, switches and handlers into indexes.
-func (b *Body) resolveTargets(indexes []int32) (err *Error) {
+func (b *Body) resolveTargets() (err *Error) {
 	rule, from := "Illegal target of jump or branch", 0
-	indexOf := func(bci, limit int) int32 {
-		if bci < 0 || bci >= limit || indexes[bci] == 0 {
+	indexOf := func(bci int) int32 {
+		index, found := b.search(bci)
+		if !found {
 			err = cmp.Or(err, &Error{Rule: rule, Offset: from})
-			return 0
 		}
-		return indexes[bci] - 1
+		return int32(index)
 	}
-	end := len(b.Code.Bytes)
 	for i := range b.Instrs {
-		from = int(b.Instrs[i].BCI)
-		b.eachTarget(&b.Instrs[i], func(target *int32) { *target = indexOf(int(*target), end) })
+		if in := &b.Instrs[i]; in.hasTargets() {
+			from = int(in.BCI)
+			b.eachTarget(in, func(target *int32) { *target = indexOf(int(*target)) })
+		}
 	}
 	for _, h := range b.Code.Handlers {
 		rule, from = "Illegal exception table range", h.Start
-		b.Handlers = append(b.Handlers, Handler{indexOf(h.Start, end), indexOf(h.End, end+1), indexOf(h.Target, end), h.CatchType})
+		handler := Handler{indexOf(h.Start), int32(len(b.Instrs)), indexOf(h.Target), h.CatchType}
+		if h.End != len(b.Code.Bytes) {
+			handler.End = indexOf(h.End)
+		}
+		b.Handlers = append(b.Handlers, handler)
 	}
 	return err
 }
 
+// search finds the instruction at an offset, while Instrs is in their order.
+func (b *Body) search(bci int) (index int, found bool) {
+	return slices.BinarySearchFunc(b.Instrs, bci, func(in Instr, bci int) int { return int(in.BCI) - bci })
+}
+
+func (in *Instr) hasTargets() bool { return in.Op.IsBranch() || in.Op == Lookupswitch }
+
 func (b *Body) markTargets() {
-	b.targets = make([]bool, len(b.Instrs))
 	for i := range b.Instrs {
-		b.eachTarget(&b.Instrs[i], func(target *int32) { b.targets[*target] = true })
+		if in := &b.Instrs[i]; in.hasTargets() {
+			b.eachTarget(in, func(target *int32) { b.Instrs[*target].traits |= isTarget })
+		}
 	}
 	for _, h := range b.Handlers {
-		b.targets[h.Target] = true
+		b.Instrs[h.Target].traits |= isTarget
 	}
 }
 
 // IsTarget reports whether a branch, switch or handler leads to the instruction.
-func (b *Body) IsTarget(index int) bool { return b.targets[index] }
+func (b *Body) IsTarget(index int) bool { return b.Instrs[index].traits&isTarget != 0 }
 
 // At returns the indexes of the instructions at a bytecode offset: one, or one
 // for each copy of a subroutine, or none if no instruction starts there.
 func (b *Body) At(bci int) []int {
 	if !b.inlined {
-		if i, ok := slices.BinarySearchFunc(b.Instrs, bci, func(in Instr, bci int) int { return cmp.Compare(int(in.BCI), bci) }); ok {
+		if i, ok := b.search(bci); ok {
 			return []int{i}
 		}
 		return nil

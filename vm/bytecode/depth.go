@@ -1,36 +1,37 @@
 package bytecode
 
-import (
-	"fmt"
+import "fmt"
 
-	"jdbg/vm/classfile"
-)
-
-// effectSlots counts the slots in one side of a stack effect.
-func effectSlots(letters string) int {
-	slots := 0
-	for i := range len(letters) {
-		slots += max(1, letterKinds[letters[i]].Slots())
+// slotEffects gives the slots that each opcode pops and pushes, unless its operands decide that.
+var slotEffects = func() (effects [256]struct{ pops, pushes uint8 }) {
+	slots := func(letters string) (n uint8) {
+		for i := range len(letters) {
+			n += uint8(max(1, letterKinds[letters[i]].Slots()))
+		}
+		return n
 	}
-	return slots
-}
+	for op := range JsrW + 1 {
+		effects[op].pops, effects[op].pushes = slots(opcodes[op].pops), slots(opcodes[op].pushes)
+	}
+	return effects
+}()
 
 // variableEffect returns how many slots an instruction pops and what it pushes,
 // if its operands decide that.
-func (b *Body) variableEffect(in *Instr) (pops int, pushes Kind, ok bool) {
+func (in *Instr) variableEffect() (pops int, pushes Kind, ok bool) {
 	switch in.Op {
 	case Ldc, Getstatic:
-		return 0, Kind(in.B), true
+		return 0, in.kind(), true
 	case Getfield:
-		return 1, Kind(in.B), true
+		return 1, in.kind(), true
 	case Putstatic:
-		return Kind(in.B).Slots(), Dead, true
+		return in.kind().Slots(), Dead, true
 	case Putfield:
-		return Kind(in.B).Slots() + 1, Dead, true
+		return in.kind().Slots() + 1, Dead, true
 	case Multianewarray:
 		return int(in.B), Ref, true
 	case Invokevirtual, Invokespecial, Invokestatic, Invokeinterface, Invokedynamic:
-		return int(in.B), KindOf(classfile.Result(b.descriptor(in))), true
+		return int(in.B), in.kind(), true
 	default:
 		return 0, Dead, false
 	}
@@ -39,10 +40,10 @@ func (b *Body) variableEffect(in *Instr) (pops int, pushes Kind, ok bool) {
 // StackEffect returns how many slots the instruction at index pops and pushes.
 func (b *Body) StackEffect(index int) (pops, pushes int) {
 	in := &b.Instrs[index]
-	if pops, kind, ok := b.variableEffect(in); ok {
+	if pops, kind, ok := in.variableEffect(); ok {
 		return pops, kind.Slots()
 	}
-	return effectSlots(opcodes[in.Op].pops), effectSlots(opcodes[in.Op].pushes)
+	return int(slotEffects[in.Op].pops), int(slotEffects[in.Op].pushes)
 }
 
 // depthWalk gives each reachable instruction its Depth.
@@ -100,7 +101,9 @@ func (w *depthWalk) run(index int) {
 		case in.Op.FallsThrough() && index+1 == len(w.Instrs):
 			w.err = in.breaks("Falling off the end of the code")
 		default:
-			w.eachTarget(in, func(target *int32) { w.enqueue(*target, depth) })
+			if in.hasTargets() {
+				w.eachTarget(in, func(target *int32) { w.enqueue(*target, depth) })
+			}
 			if in.Op.FallsThrough() && w.reach(index+1, depth) {
 				continue
 			}

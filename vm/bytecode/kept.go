@@ -5,22 +5,25 @@ package bytecode
 // a variable in scope or, in a method with no table of them, a parameter.
 // Optimised code preserves only these.
 func (b *Body) Keeps(index, local int) bool {
-	b.analyseKept.Do(b.findKept)
-	return b.keptAt(index)[local/64]>>(local%64)&1 != 0
+	return b.kept.get(b.findKept).at(index)[local/64]>>(local%64)&1 != 0
 }
 
-func (b *Body) keptAt(index int) []uint64 {
-	words := b.Code.MaxLocals/64 + 1
-	return b.kept[index*words:][:words]
+// keptSets has a set of locals for each instruction.
+type keptSets struct {
+	bits  []uint64
+	words int // in each set
 }
+
+func (k keptSets) at(index int) []uint64 { return k.bits[index*k.words:][:k.words] }
 
 // findKept is a backward liveness analysis, in which being in scope counts as a use.
-func (b *Body) findKept() {
-	b.kept = make([]uint64, len(b.Instrs)*(b.Code.MaxLocals/64+1))
+func (b *Body) findKept() keptSets {
+	k := keptSets{words: b.Code.MaxLocals/64 + 1}
+	k.bits = make([]uint64, len(b.Instrs)*k.words)
 	variables, present := b.Code.Variables()
 	parameters := b.entryFrame()
 	for index, in := range b.Instrs {
-		keep := func(local int) { b.keptAt(index)[local/64] |= 1 << (local % 64) }
+		keep := func(local int) { k.at(index)[local/64] |= 1 << (local % 64) }
 		if in.Op.UsesLocal() && !in.Op.IsStore() {
 			keep(int(in.A))
 		}
@@ -46,18 +49,19 @@ func (b *Body) findKept() {
 				overwritten = int(in.A)
 			}
 			for next := range b.Successors(index) {
-				changed = b.inheritKept(index, next, overwritten) || changed
+				changed = k.inherit(index, next, overwritten) || changed
 			}
 			for _, h := range b.Handlers {
-				changed = h.Covers(index) && b.inheritKept(index, int(h.Target), -1) || changed
+				changed = h.Covers(index) && k.inherit(index, int(h.Target), -1) || changed
 			}
 		}
 	}
+	return k
 }
 
-func (b *Body) inheritKept(index, from, except int) (changed bool) {
-	kept := b.keptAt(index)
-	for i, word := range b.keptAt(from) {
+func (k keptSets) inherit(index, from, except int) (changed bool) {
+	kept := k.at(index)
+	for i, word := range k.at(from) {
 		if except >= 0 && except/64 == i {
 			word &^= 1 << (except % 64)
 		}

@@ -16,7 +16,7 @@ import (
 // maxBlock bounds how many instructions KindsAt replays.
 const maxBlock = 64
 
-func (b *Body) startsBlock(index int) bool { return b.targets[index] || index%maxBlock == 0 }
+func (b *Body) startsBlock(index int) bool { return b.IsTarget(index) || index%maxBlock == 0 }
 
 // KindsAt returns the kinds of the MaxLocals locals and then the Depth operands
 // before the instruction at index runs, reusing buf. An unreachable instruction
@@ -25,12 +25,11 @@ func (b *Body) KindsAt(index int, buf []Kind) []Kind {
 	if b.Instrs[index].Depth == Unreachable {
 		return append(buf[:0], make([]Kind, b.Code.MaxLocals)...)
 	}
-	b.analyse.Do(b.findKinds)
 	start := index
 	for !b.startsBlock(start) {
 		start--
 	}
-	frame := append(buf[:0], b.entries[start]...)
+	frame := append(buf[:0], b.entries.get(b.findKinds)[start]...)
 	for i := start; i < index; i++ {
 		frame = b.apply(&b.Instrs[i], frame)
 	}
@@ -43,11 +42,11 @@ func pushKind(frame []Kind, k Kind) []Kind {
 
 // apply changes a frame as the instruction does.
 func (b *Body) apply(in *Instr, frame []Kind) []Kind {
-	if pops, kind, ok := b.variableEffect(in); ok {
+	if pops, kind, ok := in.variableEffect(); ok {
 		return pushKind(frame[:len(frame)-pops], kind)
 	}
 	op := &opcodes[in.Op]
-	base := len(frame) - effectSlots(op.pops)
+	base := len(frame) - int(slotEffects[in.Op].pops)
 	var popped [4]Kind
 	count := copy(popped[:], frame[base:])
 	frame = frame[:base]
@@ -78,17 +77,20 @@ func (b *Body) entryFrame() []Kind {
 	return frame[:b.Code.MaxLocals]
 }
 
+// blockEntries has the frame before each instruction that starts a block.
+type blockEntries map[int][]Kind
+
 type kindsPass struct {
 	*Body
-	dirty  []bool // blocks whose entry frame changed since they last ran
-	again  bool
-	caught []Kind // scratch: the frame that a handler starts with
-	latest []Kind // the frame stored last, which the next may share
+	entries blockEntries
+	dirty   []bool // blocks whose entry frame changed since they last ran
+	again   bool
+	caught  []Kind // scratch: the frame that a handler starts with
+	latest  []Kind // the frame stored last, which the next may share
 }
 
-func (b *Body) findKinds() {
-	b.entries = make([][]Kind, len(b.Instrs))
-	p := kindsPass{Body: b, dirty: make([]bool, len(b.Instrs)), latest: []Kind{}}
+func (b *Body) findKinds() blockEntries {
+	p := kindsPass{Body: b, entries: blockEntries{}, dirty: make([]bool, len(b.Instrs)), latest: []Kind{}}
 	frame := b.entryFrame()
 	p.merge(0, frame)
 	for p.again {
@@ -96,10 +98,11 @@ func (b *Body) findKinds() {
 		for start := range p.dirty {
 			if p.dirty[start] {
 				p.dirty[start] = false
-				frame = p.runBlock(start, append(frame[:0], b.entries[start]...))
+				frame = p.runBlock(start, append(frame[:0], p.entries[start]...))
 			}
 		}
 	}
+	return p.entries
 }
 
 func (p *kindsPass) runBlock(start int, frame []Kind) []Kind {

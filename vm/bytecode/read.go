@@ -13,13 +13,31 @@ var operandLengths = [...]int{
 // its bytes alone: a branch's A is its target's offset, and switches are left to
 // ReadSwitch. The length is 0 if the bytes are not an instruction.
 func Read(code []byte, bci int) (in Instr, length int) {
+	length = in.read(code, bci)
+	return in, length
+}
+
+// count estimates how many instructions some code has. It is exact unless one is wide.
+func count(code []byte) (n int) {
+	for bci := 0; bci < len(code); n++ {
+		if format := opcodes[code[bci]].operands; format == operandSwitch {
+			bci += max(1, switchLength(code, bci))
+		} else {
+			bci += operandLengths[format]
+		}
+	}
+	return n
+}
+
+// read is Read into a zero Instr, in place: copying one just built would stall on its narrow fields.
+func (in *Instr) read(code []byte, bci int) (length int) {
 	b := code[bci:]
 	op := &opcodes[b[0]]
 	length = operandLengths[op.operands]
 	if Op(b[0]) > JsrW || length > len(b) {
-		return Instr{}, 0
+		return 0
 	}
-	in = Instr{Op: op.normal, BCI: uint16(bci)}
+	in.Op, in.BCI = op.normal, uint16(bci)
 	switch op.operands {
 	case operandNone:
 		in.A = int32(op.implied)
@@ -30,11 +48,11 @@ func Read(code []byte, bci int) (in Instr, length int) {
 	case operandLocal, operandPool8:
 		in.A = int32(b[1])
 	case operandIncrement:
-		in.A, in.B = int32(b[1]), int32(int8(b[2]))
+		in.A, in.B = int32(b[1]), int16(int8(b[2]))
 	case operandPool, operandPoolPadded:
 		in.A = u16(b[1:])
 	case operandDimensions:
-		in.A, in.B = u16(b[1:]), int32(b[3])
+		in.A, in.B = u16(b[1:]), int16(b[3])
 	case operandBranch:
 		in.A = int32(bci) + s16(b[1:])
 	case operandFarBranch:
@@ -44,12 +62,12 @@ func Read(code []byte, bci int) (in Instr, length int) {
 	case operandWide:
 		in.Op, in.A = Op(b[1]), u16(b[2:])
 		if in.Op == Iinc && len(b) >= 6 {
-			in.B, length = s16(b[4:]), 6
+			in.B, length = int16(s16(b[4:])), 6
 		} else if opcodes[in.Op].operands != operandLocal {
 			length = 0
 		}
 	}
-	return in, length
+	return length
 }
 
 // switchTable returns the offset of a switch's operands, which are aligned.

@@ -4,10 +4,11 @@ import "iter"
 
 // Attributes is a table of attributes, still in its class file form.
 type Attributes struct {
-	pool *Pool
-	data []byte // the entries, without their count
+	pool       *Pool
+	start, end uint32 // of the entries in the file, without their count
 }
 
+// readAttributes skips a table. The reader's positions must be those of the pool's file.
 func readAttributes(r *reader, pool *Pool) Attributes {
 	n := r.count(6)
 	start := r.pos
@@ -18,40 +19,55 @@ func readAttributes(r *reader, pool *Pool) Attributes {
 	if r.short {
 		return Attributes{pool: pool}
 	}
-	return Attributes{pool: pool, data: r.data[start:r.pos]}
+	return Attributes{pool, uint32(start), uint32(r.pos)}
+}
+
+// each yields each attribute's name, and a reader of the file that holds just its contents.
+func (a Attributes) each(yield func(string, reader) bool) {
+	if a.start == a.end {
+		return
+	}
+	for r := (reader{data: a.pool.data[:a.end], pos: int(a.start)}); r.left() > 0; {
+		name, size := a.pool.Utf8(r.u2()), len(r.bytes(r.u4()))
+		if !yield(name, reader{data: r.data[:r.pos:r.pos], pos: r.pos - size}) {
+			return
+		}
+	}
+}
+
+// open returns a reader of the first attribute with the name, whose data is nil if there is none.
+func (a Attributes) open(name string) reader {
+	for found, r := range a.each {
+		if found == name {
+			return r
+		}
+	}
+	return reader{}
 }
 
 // All yields each attribute's name and contents, in file order.
 func (a Attributes) All() iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		for r := (reader{data: a.data}); r.left() > 0; {
-			if !yield(a.pool.Utf8(r.u2()), r.bytes(r.u4())) {
-				return
-			}
-		}
+		a.each(func(name string, r reader) bool { return yield(name, r.data[r.pos:]) })
 	}
 }
 
 // Get returns the contents of the first attribute with the name. It is nil only
 // if there is none.
 func (a Attributes) Get(name string) []byte {
-	for found, contents := range a.All() {
-		if found == name {
-			return contents
-		}
-	}
-	return nil
+	r := a.open(name)
+	return r.data[r.pos:]
 }
 
 // index reads an attribute that starts with a pool index.
 func (a Attributes) index(name string) int {
-	r := reader{data: a.Get(name)}
+	r := a.open(name)
 	return r.u2()
 }
 
 // indexes reads an attribute that is a table of pool indexes.
 func (a Attributes) indexes(name string) ([]int, bool) {
-	r := reader{data: a.Get(name)}
+	r := a.open(name)
 	if r.data == nil {
 		return nil, false
 	}
@@ -85,7 +101,7 @@ type Parameter struct {
 
 // Parameters returns a method's MethodParameters, and whether it has the attribute.
 func (a Attributes) Parameters() ([]Parameter, bool) {
-	r := reader{data: a.Get("MethodParameters")}
+	r := a.open("MethodParameters")
 	parameters := make([]Parameter, r.u1())
 	for i := range parameters {
 		parameters[i] = Parameter{NameIndex: r.u2(), Flags: Flags(r.u2())}
@@ -95,7 +111,7 @@ func (a Attributes) Parameters() ([]Parameter, bool) {
 
 // HasAnnotation reports whether RuntimeVisibleAnnotations holds one of the type.
 func (a Attributes) HasAnnotation(descriptor string) bool {
-	r := reader{data: a.Get("RuntimeVisibleAnnotations")}
+	r := a.open("RuntimeVisibleAnnotations")
 	for range r.count(4) {
 		if a.pool.Utf8(r.u2()) == descriptor {
 			return true
@@ -142,7 +158,7 @@ type Bootstrap struct {
 
 // BootstrapMethods returns the table that Dynamic and InvokeDynamic entries index.
 func (c *Class) BootstrapMethods() []Bootstrap {
-	r := reader{data: c.Attributes.Get("BootstrapMethods")}
+	r := c.Attributes.open("BootstrapMethods")
 	methods := make([]Bootstrap, r.count(4))
 	for i := range methods {
 		methods[i] = Bootstrap{Handle: r.u2(), Args: r.indexes()}
@@ -159,7 +175,7 @@ type InnerClass struct {
 
 // InnerClasses returns the nested classes that the class declares or mentions.
 func (c *Class) InnerClasses() []InnerClass {
-	r := reader{data: c.Attributes.Get("InnerClasses")}
+	r := c.Attributes.open("InnerClasses")
 	classes := make([]InnerClass, r.count(8))
 	for i := range classes {
 		classes[i] = InnerClass{Inner: r.u2(), Outer: r.u2(), Name: c.Pool.Utf8(r.u2()), Flags: Flags(r.u2())}
@@ -170,7 +186,7 @@ func (c *Class) InnerClasses() []InnerClass {
 // EnclosingMethod says where a local or anonymous class is declared. Both
 // indexes are 0 for other classes, and the second is 0 outside a method.
 func (c *Class) EnclosingMethod() (classIndex, nameAndTypeIndex int) {
-	r := reader{data: c.Attributes.Get("EnclosingMethod")}
+	r := c.Attributes.open("EnclosingMethod")
 	return r.u2(), r.u2()
 }
 
@@ -199,7 +215,7 @@ func (c *Class) PermittedSubclasses() ([]int, bool) {
 
 // RecordComponents returns the components, and whether the class has a Record attribute.
 func (c *Class) RecordComponents() ([]Member, bool) {
-	r := reader{data: c.attributesSince(Java16).Get("Record")}
+	r := c.attributesSince(Java16).open("Record")
 	components := make([]Member, r.count(6))
 	for i := range components {
 		components[i] = readMember(&r, &c.Pool, 0)

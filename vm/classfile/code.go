@@ -14,7 +14,7 @@ type Handler struct{ Start, End, Target, CatchType int }
 
 // Code decodes the method's Code attribute. It is nil if there is none.
 func (m *Member) Code() *Code {
-	r := reader{data: m.Attributes.Get("Code")}
+	r := m.Attributes.open("Code")
 	if r.data == nil {
 		return nil
 	}
@@ -32,12 +32,11 @@ type Line struct{ BCI, Line int }
 
 // entries calls visit with r at each entry of every table with the name.
 func (c *Code) entries(table string, size int, visit func(r *reader)) (present bool) {
-	for name, contents := range c.Attributes.All() {
+	for name, r := range c.Attributes.each {
 		if name != table {
 			continue
 		}
 		present = true
-		r := reader{data: contents}
 		for range r.count(size) {
 			visit(&r)
 		}

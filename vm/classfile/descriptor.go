@@ -32,22 +32,25 @@ func Params(methodDescriptor string) iter.Seq[string] {
 	}
 }
 
-// Result returns the descriptor of a method's result, "V" if it has none.
-func Result(methodDescriptor string) string {
+// SplitDescriptor returns both ArgSlots and Result.
+func SplitDescriptor(methodDescriptor string) (argSlots int, result string) {
 	// A class name may contain ')', so the parameters have to be walked.
 	start := len("()")
 	for param := range Params(methodDescriptor) {
-		start += len(param)
+		start, argSlots = start+len(param), argSlots+Slots(param)
 	}
-	return methodDescriptor[min(start, len(methodDescriptor)):]
+	return argSlots, methodDescriptor[min(start, len(methodDescriptor)):]
+}
+
+// Result returns the descriptor of a method's result, "V" if it has none.
+func Result(methodDescriptor string) string {
+	_, result := SplitDescriptor(methodDescriptor)
+	return result
 }
 
 // ArgSlots counts the slots that a method's arguments take, without the receiver.
 func ArgSlots(methodDescriptor string) int {
-	slots := 0
-	for param := range Params(methodDescriptor) {
-		slots += Slots(param)
-	}
+	slots, _ := SplitDescriptor(methodDescriptor)
 	return slots
 }
 

@@ -61,8 +61,9 @@ const (
 // Pool is a constant pool. An accessor given an index that holds another type
 // of entry returns zero values.
 type Pool struct {
-	data    []byte   // the class file, up to the end of the pool
+	data    []byte   // the class file
 	offsets []uint32 // of each entry's tag in data; 0 for an unusable slot
+	end     int
 }
 
 // poolStart is the offset of the first entry in a class file.
@@ -96,7 +97,7 @@ func (p *Pool) read(r *reader, name string, visit func(i int)) *Error {
 	if r.short {
 		return formatError(truncated)
 	}
-	p.data = r.data[:r.pos]
+	p.end = r.pos
 	return nil
 }
 
@@ -104,9 +105,9 @@ func (p *Pool) read(r *reader, name string, visit func(i int)) *Error {
 func (p *Pool) Len() int { return len(p.offsets) }
 
 // Raw returns the entries as they stand in the class file, without their count.
-func (p *Pool) Raw() []byte { return p.data[min(poolStart, len(p.data)):] }
+func (p *Pool) Raw() []byte { return p.data[min(poolStart, p.end):p.end] }
 
-// entry returns the tag at i and the bytes from there to the end of the pool.
+// entry returns the tag at i and the bytes from there on.
 func (p *Pool) entry(i int) (Tag, []byte) {
 	if uint(i) >= uint(len(p.offsets)) || p.offsets[i] == 0 {
 		return 0, nil

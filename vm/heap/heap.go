@@ -40,6 +40,7 @@ type Heap struct {
 	pinned, old                         region
 	from, to                            region // survivors
 	edenSize                            int64
+	copiedAtSize                        int64 // by the costly collections since edenSize changed
 	nextFull                            int64 // the old space's size that brings a full collection
 	frozenLimit                         int64 // see Freeze
 	// starts has, for each card of the pinned and old spaces, the object that covers its first byte.

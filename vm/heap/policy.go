@@ -116,10 +116,14 @@ func (h *Heap) collect(c Collection, run func()) {
 }
 
 // adaptEden keeps eden small enough for the processor's cache while little
-// survives, and grows it when copying would otherwise dominate.
+// survives. It doubles once the copying that a larger one might have saved has
+// come to its size, so that a program that is only starting does not grow it.
 func (h *Heap) adaptEden(copied int64) {
-	if copied > h.edenSize/24 {
-		h.edenSize = min(h.edenSize*2, largestEden)
+	if copied <= h.edenSize/24 {
+		return
+	}
+	if h.copiedAtSize += copied; h.copiedAtSize >= h.edenSize {
+		h.edenSize, h.copiedAtSize = min(h.edenSize*2, largestEden), 0
 	}
 }
 

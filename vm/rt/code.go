@@ -103,7 +103,7 @@ func IsUnresolved(op bytecode.Op) bool {
 
 // Appendix returns the method that an OpCallAppendix calls, and the extra last argument.
 func (c *Code) Appendix(in *Instr) (*Method, heap.Handle) {
-	entry := c.Pool.entries[in.A]
+	entry := c.Pool.entry(int(in.A))
 	return entry.Method, entry.Object
 }
 
@@ -190,7 +190,7 @@ func (c *Code) unquicken(pc int32) { c.set(pc, c.unresolved(pc)) }
 // unresolved is the form that an instruction has before it first runs.
 func (c *Code) unresolved(pc int32) Instr {
 	source := &c.Body.Instrs[pc]
-	in := Instr{Quick: source.Op, Top: c.StackBase + int32(source.Depth)*SlotSize, A: source.A, B: source.B}
+	in := Instr{Quick: source.Op, Top: c.StackBase + int32(source.Depth)*SlotSize, A: source.A, B: int32(source.B)}
 	constant := func(typ byte, v Value) { in.setConstant(typ, v) }
 	switch op := source.Op; op {
 	case bytecode.Iload, bytecode.Lload, bytecode.Fload, bytecode.Dload, bytecode.Aload, bytecode.Iinc,
@@ -207,7 +207,7 @@ func (c *Code) unresolved(pc int32) Instr {
 	case bytecode.Dconst0, bytecode.Dconst1:
 		constant('D', Double(float64(op-bytecode.Dconst0)))
 	case bytecode.Ldc:
-		pool := &c.Pool.File.Pool
+		pool := c.Body.Pool
 		if typ := numericType(pool.Tag(int(in.A))); typ != 0 {
 			constant(typ, Value(pool.Bits(int(in.A))))
 		}

@@ -13,8 +13,11 @@ type Pool struct {
 	ID    int32
 	Class *Class
 	File  *classfile.Class
-	// entries follows the file's pool, then has one entry for each invokedynamic instruction.
-	entries []*Entry
+	// An index is one in the file's pool, or after those a call site's. Few constants are
+	// ever resolved, so places has each one's position in constants, plus one.
+	places    []uint16
+	constants []*Entry
+	sites     []*Entry
 }
 
 // Entry is the outcome of resolving a constant. It never changes once it is there.
@@ -42,36 +45,53 @@ func (p *Pool) Resolved(index int) *Entry {
 	return nil
 }
 
-func (p *Pool) outcome(index int) (*Entry, error) {
-	if index >= len(p.entries) || p.entries[index] == nil {
-		return nil, nil
+// entry returns the outcome at an index, or nil if it has none yet.
+func (p *Pool) entry(index int) *Entry {
+	if site := index - p.File.Pool.Len(); site >= 0 && site < len(p.sites) {
+		return p.sites[site]
 	}
-	if entry := p.entries[index]; entry.failure != nil {
+	if index >= len(p.places) || p.places[index] == 0 {
+		return nil
+	}
+	return p.constants[p.places[index]-1]
+}
+
+func (p *Pool) setEntry(index int, entry *Entry) {
+	if site := index - p.File.Pool.Len(); site >= 0 {
+		p.sites[site] = entry
+		return
+	}
+	if p.places == nil {
+		p.places = make([]uint16, p.File.Pool.Len())
+	}
+	if p.places[index] == 0 {
+		p.constants = append(p.constants, nil)
+		p.places[index] = uint16(len(p.constants))
+	}
+	p.constants[p.places[index]-1] = entry
+}
+
+func (p *Pool) outcome(index int) (*Entry, error) {
+	entry := p.entry(index)
+	if entry != nil && entry.failure != nil {
 		return nil, entry.failure
 	}
-	return p.entries[index], nil
+	return entry, nil
 }
 
 // Settle records an outcome, unless another thread got there first, and returns the one that stands.
 func (p *Pool) Settle(index int, entry *Entry) *Entry {
-	p.grow(index + 1)
-	if p.entries[index] == nil {
-		p.entries[index] = entry
+	if first := p.entry(index); first != nil {
+		return first
 	}
-	return p.entries[index]
-}
-
-func (p *Pool) grow(size int) {
-	if missing := max(size, p.File.Pool.Len()) - len(p.entries); missing > 0 {
-		p.entries = append(p.entries, make([]*Entry, missing)...)
-	}
+	p.setEntry(index, entry)
+	return entry
 }
 
 // newCallSite reserves an entry for an invokedynamic instruction.
 func (p *Pool) newCallSite() int {
-	p.grow(0)
-	p.entries = append(p.entries, nil)
-	return len(p.entries) - 1
+	p.sites = append(p.sites, nil)
+	return p.File.Pool.Len() + len(p.sites) - 1
 }
 
 // SettleFailure makes later attempts to resolve a constant fail as this one did.

@@ -282,7 +282,7 @@ func (code *Code) unlinkCalls(c *Class, methods []*Method) {
 			continue
 		}
 		if linked := pool.Resolved(int(in.A)); linked == nil || linked.Class != nil && linked.Method.IsVirtual() {
-			pool.entries[in.A] = nil
+			pool.setEntry(int(in.A), nil)
 		}
 		code.unquicken(int32(pc))
 	}
