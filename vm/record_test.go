@@ -18,7 +18,7 @@ import (
 	"jdbg/vm/world"
 )
 
-var update = flag.Bool("update", false, "add new names to "+keptFile)
+var update = flag.Bool("update", false, "bring the lists that tests check up to date")
 
 const keptFile = "testdata/kept-for-recordings.txt"
 

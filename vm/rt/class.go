@@ -55,6 +55,7 @@ type Class struct {
 	State   ClassState
 	History History
 
+	fromImage    *imageClass
 	isHelper     bool
 	initializer  *Thread
 	initWaiters  []*Thread

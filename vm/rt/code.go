@@ -112,26 +112,17 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	if method.Code != nil {
 		return method.Code, nil
 	}
-	class := method.Class
-	code := &Code{Method: method, Pool: class.Pool, Result: method.ResultType(), Native: m.config.Bind(method)}
-	code.Synchronized = method.Flags.Has(classfile.Synchronized)
-	code.Hidden = class.Hidden || class.isHelper || method.isSwitch() || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
-	switch {
-	case code.Native != nil:
-	case method.Flags.Has(classfile.Native):
-		code.Native = unbound
-	case method.Flags.Has(classfile.Abstract):
-		code.Native = abstract
-		code.Hidden = true
+	code, err := m.makeCode(method)
+	if err != nil {
+		return nil, err
 	}
+	class := method.Class
+	code.Method, code.Pool, code.Result = method, class.Pool, method.ResultType()
+	code.Synchronized = method.Flags.Has(classfile.Synchronized)
+	code.Hidden = code.Hidden || class.Hidden || class.isHelper || method.isSwitch() || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
 	if code.Native != nil {
 		code.describeArguments()
 	} else {
-		body, err := bytecode.Decode(class.File, method.Member)
-		if err != nil {
-			return nil, Throw("java/lang/VerifyError", "(class: %s, method: %s signature: %s) %v", class.Name, method.Name, method.Descriptor, err)
-		}
-		code.decode(body)
 		code.Countdown = m.InitialCountdown(code)
 	}
 	code.ID = int32(len(m.Codes))
@@ -142,6 +133,25 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 		m.Hooks.CodePrepared(code)
 	}
 	return code, nil
+}
+
+func (m *Machine) makeCode(method *Method) (*Code, error) {
+	switch native := m.config.Bind(method); {
+	case native != nil:
+		return &Code{Native: native}, nil
+	case method.Flags.Has(classfile.Native):
+		return &Code{Native: unbound}, nil
+	case method.Flags.Has(classfile.Abstract):
+		return &Code{Native: abstract, Hidden: true}, nil
+	}
+	if code := preloadedCode(method); code != nil {
+		return code, nil
+	}
+	body, err := bytecode.Decode(method.Class.File, method.Member)
+	if err != nil {
+		return nil, Throw("java/lang/VerifyError", "(class: %s, method: %s signature: %s) %v", method.Class.Name, method.Name, method.Descriptor, err)
+	}
+	return newCode(body), nil
 }
 
 // InitialCountdown is the Countdown of code that has not run yet.
@@ -175,22 +185,28 @@ func (c *Code) describeArguments() {
 	c.FrameSize = c.StackBase
 }
 
-func (c *Code) decode(body *bytecode.Body) {
-	c.Body = body
+// newCode fills in what depends on the bytecode alone.
+func newCode(body *bytecode.Body) *Code {
+	c := &Code{Body: body}
 	c.StackBase = int32(body.Code.MaxLocals+spareSlots) * SlotSize
 	c.FrameSize = c.StackBase + int32(body.Code.MaxStack+1)*SlotSize // with room for an appendix
 	c.Instrs = make([]Instr, len(body.Instrs))
 	for pc := range c.Instrs {
-		c.Instrs[pc] = c.unresolved(int32(pc))
+		c.unresolve(&c.Instrs[pc], int32(pc))
 	}
+	return c
 }
 
-func (c *Code) unquicken(pc int32) { c.set(pc, c.unresolved(pc)) }
+func (c *Code) unquicken(pc int32) {
+	var in Instr
+	c.unresolve(&in, pc)
+	c.set(pc, in)
+}
 
-// unresolved is the form that an instruction has before it first runs.
-func (c *Code) unresolved(pc int32) Instr {
+// unresolve gives a zero Instr the form that an instruction has before it first runs.
+func (c *Code) unresolve(in *Instr, pc int32) {
 	source := &c.Body.Instrs[pc]
-	in := Instr{Quick: source.Op, Top: c.StackBase + int32(source.Depth)*SlotSize, A: source.A, B: int32(source.B)}
+	in.Quick, in.Top, in.A, in.B = source.Op, c.StackBase+int32(source.Depth)*SlotSize, source.A, int32(source.B)
 	constant := func(typ byte, v Value) { in.setConstant(typ, v) }
 	switch op := source.Op; op {
 	case bytecode.Iload, bytecode.Lload, bytecode.Fload, bytecode.Dload, bytecode.Aload, bytecode.Iinc,
@@ -218,7 +234,6 @@ func (c *Code) unresolved(pc int32) Instr {
 		in.B *= SlotSize
 	}
 	in.Op = in.Quick
-	return in
 }
 
 func (in *Instr) setConstant(typ byte, v Value) {

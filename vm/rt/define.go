@@ -16,6 +16,10 @@ type Definition struct {
 	// A hidden class is unknown to its loader. It joins NestHost's nest, if that is set.
 	Hidden   bool
 	NestHost *Class
+
+	// The boot loader may know more.
+	module    *Module
+	fromImage *imageClass // Data, parsed
 }
 
 // parse checks a class file's format and returns its class, Parsed.
@@ -28,6 +32,7 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 		return nil, Throw(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
 	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Bytes: d.Data, Loader: d.Loader, Hidden: d.Hidden, nestHost: d.NestHost}
+	c.fromImage = d.fromImage
 	if d.Base != nil {
 		c.Bytes = d.Base
 	}
@@ -39,7 +44,9 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 		m.hiddenCount++ // unlike its ID, this does not depend on what a compiler or a debugger has loaded
 		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, 0x800000000+m.hiddenCount<<10)
 	}
-	c.Module = m.ModuleOfName(d.Loader, c.Name)
+	if c.Module = d.module; c.Module == nil {
+		c.Module = m.ModuleOfName(d.Loader, c.Name)
+	}
 	c.History.Source, c.isHelper = d.Source, d.Loader == m.Boot && d.Source == helperSource
 	return c, nil
 }

@@ -243,19 +243,18 @@ func (m *Machine) loadBoot(name string, why Cause) (*Class, error) {
 		}
 		return c, nil
 	}
-	data, module, source, err := m.readBootClass(name)
+	d, err := m.readBootClass(name)
 	if err != nil {
 		return nil, err
 	}
-	d := Definition{Loader: m.Boot, Name: name, Data: data, Source: source}
 	if transformed, ok := m.transformedBoot[name]; ok {
-		d.Data, d.Base = transformed.Final, transformed.Base
+		d.Data, d.Base, d.fromImage = transformed.Final, transformed.Base, nil
 	}
 	c, err := m.parse(d)
 	if err != nil {
 		return nil, err
 	}
-	c.Module, c.History.Loaded = module, why
+	c.History.Loaded = why
 	return c, m.completeBoot(c)
 }
 
@@ -278,29 +277,35 @@ func (m *Machine) completeBoot(c *Class) error {
 	return m.Complete(c)
 }
 
-func (m *Machine) readBootClass(name string) (data []byte, module *Module, source string, err error) {
+func (m *Machine) readBootClass(name string) (Definition, error) {
+	d := Definition{Loader: m.Boot, Name: name}
 	if name == mathName {
-		return m.config.Classes.Math, m.javaBase(), helperSource, nil
+		d.Data, d.Source = m.config.Classes.Math, helperSource
+		return d, nil
 	}
-	if pkg := m.Boot.Packages[packageOf(name)]; pkg != nil {
-		module = pkg.Module
-	} else if m.isInJavaBase(packageOf(name)) {
-		module = m.javaBase()
-	}
-	if module != nil {
-		if patch := m.patches[module.Name]; patch != nil {
-			if data, source, err := patch.Find(name + ".class"); err == nil {
-				return data, module, source, nil
-			}
-		}
-		if data, moduleName, ok := m.Image.Class(name); ok && module.Name == moduleName {
-			return data, module, "jrt:/" + moduleName, nil
-		}
-		return nil, nil, "", fs.ErrNotExist
-	}
-	data, source, err = m.bootPath.Find(name + ".class")
+	found, err := m.preloader.want(name)
 	if err != nil {
-		err = fs.ErrNotExist
+		return d, err
 	}
-	return data, m.Boot.Unnamed, source, err
+	if found != nil && found.module == javaBaseName { // which saves a search of the image
+		d.module = m.javaBase()
+	} else {
+		d.module = m.ModuleOfName(m.Boot, name)
+	}
+	if d.module == m.Boot.Unnamed {
+		if d.Data, d.Source, err = m.bootPath.Find(name + ".class"); err != nil {
+			return d, fs.ErrNotExist
+		}
+		return d, nil
+	}
+	if patch := m.patches[d.module.Name]; patch != nil {
+		if d.Data, d.Source, err = patch.Find(name + ".class"); err == nil {
+			return d, nil
+		}
+	}
+	if found == nil || found.module != d.module.Name {
+		return d, fs.ErrNotExist
+	}
+	d.Data, d.Source, d.fromImage = found.file.Bytes, "jrt:/"+found.module, found
+	return d, nil
 }

@@ -78,6 +78,7 @@ type Machine struct {
 	transformation
 	unloading
 	config      Config
+	preloader   *preloader
 	bootPath    *classpath.Path
 	patches     map[string]*classpath.Path // by module
 	primitives  [256]*Class                // by descriptor letter
@@ -162,6 +163,9 @@ func New(config Config) (*Machine, error) {
 // Close frees the machine's memory. Names and class files that came from the
 // JDK's image point into it, and must not be used afterwards.
 func (m *Machine) Close() {
+	if m.preloader != nil {
+		m.preloader.close()
+	}
 	_ = m.bootPath.Close()
 	for _, patch := range m.patches {
 		_ = patch.Close()
@@ -187,7 +191,9 @@ func (m *Machine) mapImage() error {
 			return err
 		}
 	}
-	m.Image, err = classpath.ParseImage(data)
+	if m.Image, err = classpath.ParseImage(data); err == nil {
+		m.preloader = newPreloader(m.Image, m.JDK.Feature)
+	}
 	return err
 }
 

@@ -30,18 +30,20 @@ func (m *Machine) newModule(name string, l *Loader) *Module {
 	return module
 }
 
+const javaBaseName = "java.base"
+
 // javaBase is java.base, which has classes before Java defines it.
 func (m *Machine) javaBase() *Module {
 	const id = 2 // after the boot loader's unnamed module
 	if len(m.Modules) == id {
-		m.newModule("java.base", m.Boot)
+		m.newModule(javaBaseName, m.Boot)
 	}
 	return m.Modules[id]
 }
 
 func (m *Machine) isInJavaBase(pkg string) bool {
 	name, _ := m.Image.ModuleOf(pkg)
-	return name == "java.base"
+	return name == javaBaseName
 }
 
 // DefineModule records a named module that Java has made, with its packages' internal names.

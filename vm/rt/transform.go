@@ -56,8 +56,8 @@ func (m *Machine) transformBoot(name string, subtypes []string) error {
 	}
 	transformed, done := m.transformedBoot[name]
 	if !done {
-		if data, _, _, err := m.readBootClass(name); err == nil {
-			return m.First("transformBootClass", Ref(m.NewUTFString(name)), Ref(m.NewBytes(data)))
+		if d, err := m.readBootClass(name); err == nil {
+			return m.First("transformBootClass", Ref(m.NewUTFString(name)), Ref(m.NewBytes(d.Data)))
 		}
 		return nil
 	}

@@ -19,6 +19,9 @@ func (l *Loader) isApplication() bool {
 
 // readClassFile parses a definition's bytes, and checks their format unless its loader is trusted.
 func (m *Machine) readClassFile(d Definition) (*classfile.Class, error) {
+	if d.fromImage != nil {
+		return d.fromImage.file, nil
+	}
 	if d.Loader.isTrusted() {
 		file, err := classfile.Parse(d.Data)
 		return file, asException(err)
