@@ -87,9 +87,13 @@ func TestNormalForms(t *testing.T) {
 		t.Fatal(err)
 	}
 	const never = "65535"
-	want := "[{sipush 0 0 -1 0} {istore 1 1 300 0} {iinc 0 5 300 -1000} {iload 0 11 0 0} {lookupswitch 1 12 0 0} " +
-		"{nop " + never + " 32 0 0} {nop " + never + " 33 0 0} {nop " + never + " 34 0 0} {goto 0 35 10 0} {nop " + never + " 40 0 0} {return 0 41 0 0}] [{[-1] [8] 10}]"
-	if got := fmt.Sprint(b.Instrs, b.Switches); got != want {
+	want := "[[sipush 0 0 -1 0] [istore 1 1 300 0] [iinc 0 5 300 -1000] [iload 0 11 0 0] [lookupswitch 1 12 0 0] " +
+		"[nop " + never + " 32 0 0] [nop " + never + " 33 0 0] [nop " + never + " 34 0 0] [goto 0 35 10 0] [nop " + never + " 40 0 0] [return 0 41 0 0]] [{[-1] [8] 10}]"
+	var instrs [][]any
+	for _, in := range b.Instrs {
+		instrs = append(instrs, []any{in.Op, in.Depth, in.BCI, in.A, in.B})
+	}
+	if got := fmt.Sprint(instrs, b.Switches); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if !b.IsTarget(8) || b.IsTarget(9) || len(b.At(2)) != 0 || !slices.Equal(slices.Collect(b.Successors(4)), []int{8, 10}) {
