@@ -2,12 +2,12 @@ package breakpoints
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"jdbg/inspect"
+	"jdbg/internal/lazy"
 	"jdbg/vm/classfile"
 	"jdbg/vm/rt"
 )
@@ -16,9 +16,9 @@ import (
 // reading the text of its line. Columns count UTF-16 units from 1, as editors do.
 
 var (
-	notCode  = regexp.MustCompile(`//.*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
-	arrow    = regexp.MustCompile(`(\b(?:case\b.*?|default\s*))?->[\s{]*`)
-	callName = regexp.MustCompile(`([\pL_$][\pL\pN_$]*)(?:<[^()]*>)?\s*\(`)
+	notCode  = lazy.Regexp(`//.*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
+	arrow    = lazy.Regexp(`(\b(?:case\b.*?|default\s*))?->[\s{]*`)
+	callName = lazy.Regexp(`([\pL_$][\pL\pN_$]*)(?:<[^()]*>)?\s*\(`)
 	keywords = strings.Fields("if for while switch catch try synchronized return throw else assert yield this super")
 )
 
@@ -27,7 +27,7 @@ type span struct{ start, end int }
 
 // codeOf blanks a line's comments and fills in its literals, keeping each byte's position.
 func codeOf(line string) string {
-	return notCode.ReplaceAllStringFunc(line, func(text string) string {
+	return notCode().ReplaceAllStringFunc(line, func(text string) string {
 		if text[0] == '/' {
 			return strings.Repeat(" ", len(text))
 		}
@@ -38,7 +38,7 @@ func codeOf(line string) string {
 // lambdaBodies returns those that start in some code, in the order that they end, as Place.Lambda counts them.
 func lambdaBodies(code string) (bodies []span) {
 	starts := map[int]int{} // of each body, by where its arrow is
-	for _, at := range arrow.FindAllStringSubmatchIndex(code, -1) {
+	for _, at := range arrow().FindAllStringSubmatchIndex(code, -1) {
 		if isCase := at[2] >= 0; !isCase && at[1] < len(code) {
 			starts[at[0]] = at[1]
 		}
@@ -108,7 +108,7 @@ func PlaceInSource(source *inspect.Source, line, column int) (place *Place, star
 	}
 	holds := func(s span) bool { return column >= columns[s.start] && column < columns[s.end] }
 	bodies := lambdaBodies(code)
-	for _, at := range callName.FindAllStringSubmatchIndex(code, -1) {
+	for _, at := range callName().FindAllStringSubmatchIndex(code, -1) {
 		startsLambda := func(body span) bool { return body.start == at[2] }
 		if name := code[at[2]:at[3]]; holds(span{at[2], at[3]}) && !slices.Contains(keywords, name) && !slices.ContainsFunc(bodies, startsLambda) {
 			place.Call = name

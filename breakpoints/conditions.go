@@ -2,12 +2,12 @@ package breakpoints
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jdbg/inspect"
+	"jdbg/internal/lazy"
 	"jdbg/vm/rt"
 )
 
@@ -23,11 +23,11 @@ func (t *Table) Inline(r *Request, l rt.Location, c *rt.Condition) {
 	t.machine.AddCondition(l, c)
 }
 
-var hitCount = regexp.MustCompile(`^(==|=|>=|>|<=|<|%|)\s*(\d{1,9})$`)
+var hitCount = lazy.Regexp(`^(==|=|>=|>|<=|<|%|)\s*(\d{1,9})$`)
 
 // ParseHitCount reads which hits are to pass: 5 or ==5 for the fifth, >5, >=5, <5, <=5, or %5 for every fifth.
 func ParseHitCount(text string) (*HitCount, error) {
-	parts := hitCount.FindStringSubmatch(strings.TrimSpace(text))
+	parts := hitCount().FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil || parts[1] == "%" && strings.Trim(parts[2], "0") == "" {
 		return nil, fmt.Errorf("%q is not a hit count: write 5, >5, <=5 or %%5", text)
 	}

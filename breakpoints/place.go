@@ -3,12 +3,12 @@ package breakpoints
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jdbg/inspect/disasm"
+	"jdbg/internal/lazy"
 	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/rt"
@@ -41,28 +41,28 @@ type Place struct {
 const AnyClass = "*"
 
 var (
-	linePlace   = regexp.MustCompile(`^(.+):(\d{1,9})$`)
-	methodPlace = regexp.MustCompile(`^([^\s():@]+)\.([^\s.():@]+)\s*(\([^()]*\))?(?:@(\d{1,9}))?$`)
-	sourceName  = regexp.MustCompile(`/|\.(java|kt|kts|scala|groovy|clj)$`)
+	linePlace   = lazy.Regexp(`^(.+):(\d{1,9})$`)
+	methodPlace = lazy.Regexp(`^([^\s():@]+)\.([^\s.():@]+)\s*(\([^()]*\))?(?:@(\d{1,9}))?$`)
+	sourceName  = lazy.Regexp(`/|\.(java|kt|kts|scala|groovy|clj)$`)
 )
 
 // ParsePlace reads Main.java:5, Main:5, Main.main, Main.main@7 or Main.add(int,int)@2.
 func ParsePlace(text string) (*Place, error) {
 	text = strings.TrimSpace(text)
-	if parts := partOfLine.FindStringSubmatch(text); parts != nil {
+	if parts := partOfLine().FindStringSubmatch(text); parts != nil {
 		return parsePartOfLine(parts)
 	}
-	if parts := linePlace.FindStringSubmatch(text); parts != nil {
+	if parts := linePlace().FindStringSubmatch(text); parts != nil {
 		line, _ := strconv.Atoi(parts[2])
 		switch {
 		case line == 0:
 			return nil, fmt.Errorf("%s: lines are counted from 1", text)
-		case sourceName.MatchString(parts[1]):
+		case sourceName().MatchString(parts[1]):
 			return &Place{File: path.Clean(parts[1]), Line: line}, nil
 		}
 		return &Place{Class: parts[1], Line: line}, nil
 	}
-	if parts := methodPlace.FindStringSubmatch(text); parts != nil && !sourceName.MatchString(parts[1]+"."+parts[2]+parts[3]) {
+	if parts := methodPlace().FindStringSubmatch(text); parts != nil && !sourceName().MatchString(parts[1]+"."+parts[2]+parts[3]) {
 		offset, _ := strconv.Atoi(parts[4])
 		return &Place{Class: parts[1], Method: parts[2], Parameters: parts[3], Offset: offset}, nil
 	}

@@ -2,11 +2,11 @@ package breakpoints
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"jdbg/internal/lazy"
 	"jdbg/vm/classfile"
 	"jdbg/vm/rt"
 )
@@ -22,7 +22,7 @@ type sourceMap struct {
 // lineRun says that count lines of a file, from input on, each became step lines, from output on.
 type lineRun struct{ file, input, count, output, step int }
 
-var lineInfo = regexp.MustCompile(`^(\d+)(?:#(\d+))?(?:,(\d+))?:(\d+)(?:,(\d+))?$`)
+var lineInfo = lazy.Regexp(`^(\d+)(?:#(\d+))?(?:,(\d+))?:(\d+)(?:,(\d+))?$`)
 
 func sourceMapOf(c *classfile.Class) sourceMap {
 	return parseSourceMap(c.Attributes.Get("SourceDebugExtension"))
@@ -47,8 +47,8 @@ func parseSourceMap(text []byte) sourceMap {
 			line, pathFollows = strings.CutPrefix(line, "+")
 			_, name, _ := strings.Cut(strings.TrimSpace(line), " ")
 			m.files = append(m.files, name)
-		case section == "*L" && lineInfo.MatchString(line):
-			parts := lineInfo.FindStringSubmatch(line)
+		case section == "*L" && lineInfo().MatchString(line):
+			parts := lineInfo().FindStringSubmatch(line)
 			file = number(parts[2], file)
 			m.strata[stratum] = append(m.strata[stratum], lineRun{file, number(parts[1], 0), number(parts[3], 1), number(parts[4], 0), number(parts[5], 1)})
 		}

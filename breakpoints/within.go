@@ -1,18 +1,18 @@
 package breakpoints
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jdbg/inspect"
+	"jdbg/internal/lazy"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
 	"jdbg/vm/rt"
 )
 
-var partOfLine = regexp.MustCompile(`^(.+:\d+)\s+(?:lambda\s+([1-9]\d{0,3})|call\s+(\S+))$`)
+var partOfLine = lazy.Regexp(`^(.+:\d+)\s+(?:lambda\s+([1-9]\d{0,3})|call\s+(\S+))$`)
 
 // parsePartOfLine reads "Main.java:5 lambda 2" or "Main.java:5 call add".
 func parsePartOfLine(parts []string) (*Place, error) {

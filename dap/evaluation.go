@@ -2,7 +2,6 @@ package dap
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 
@@ -10,6 +9,7 @@ import (
 
 	"jdbg/inspect"
 	"jdbg/inspect/expr"
+	"jdbg/internal/lazy"
 )
 
 func evaluationFeature(f *features) {
@@ -46,7 +46,7 @@ func (g *debuggee) compute(h frameHandle, text string, sandboxed bool) (inspect.
 }
 
 // path matches the expressions that a member can follow without brackets.
-var path = regexp.MustCompile(`^[\pL\pN_$#.\[\]]+$`)
+var path = lazy.Regexp(`^[\pL\pN_$#.\[\]]+$`)
 
 // evaluate lets only the console change the program. What an editor asks unbidden must not.
 func (g *debuggee) evaluate(args *protocol.EvaluateArguments) (any, error) {
@@ -59,7 +59,7 @@ func (g *debuggee) evaluate(args *protocol.EvaluateArguments) (any, error) {
 		return nil, err
 	}
 	result, width := child{Variable: inspect.Variable{Value: value}}, pageWidth
-	if path.MatchString(args.Expression) {
+	if path().MatchString(args.Expression) {
 		result.evaluateName = args.Expression
 	}
 	if args.Context == "clipboard" {

@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"jdbg/internal/lazy"
 	"jdbg/vm/classpath"
 	"jdbg/vm/rt"
 )
@@ -42,13 +42,13 @@ func splitLines(data []byte) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
-var packageDeclaration = regexp.MustCompile(`^\s*(?:/\*.*\*/\s*)?package\s+([^\s;]+)\s*;`)
+var packageDeclaration = lazy.Regexp(`^\s*(?:/\*.*\*/\s*)?package\s+([^\s;]+)\s*;`)
 
 // Name returns the SourceName.File of the classes in a source, wherever it lies. It is sure only of Java that could be read.
 func (s *Source) Name() (file string, sure bool) {
 	file = filepath.Base(s.Path)
 	for _, line := range s.Lines {
-		if declared := packageDeclaration.FindStringSubmatch(line); declared != nil {
+		if declared := packageDeclaration().FindStringSubmatch(line); declared != nil {
 			return strings.ReplaceAll(declared[1], ".", "/") + "/" + file, true
 		}
 	}

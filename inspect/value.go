@@ -8,11 +8,11 @@
 package inspect
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"jdbg/inspect/disasm"
+	"jdbg/internal/lazy"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -74,11 +74,11 @@ func (v Variable) TypeName() string {
 	return ShortName(classfile.JavaType(v.Descriptor))
 }
 
-var memberSeparator = regexp.MustCompile(`([^$])\$(\p{Lu})`)
+var memberSeparator = lazy.Regexp(`([^$])\$(\p{Lu})`)
 
 // ShortName spells the name of a type without its package: Map.Entry.
 func ShortName(javaName string) string {
-	return disasm.Escape(memberSeparator.ReplaceAllString(javaName[strings.LastIndexByte(javaName, '.')+1:], "$1.$2"))
+	return disasm.Escape(memberSeparator().ReplaceAllString(javaName[strings.LastIndexByte(javaName, '.')+1:], "$1.$2"))
 }
 
 // View reads the values of one machine.

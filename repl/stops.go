@@ -3,7 +3,6 @@ package repl
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/inspect/expr"
+	"jdbg/internal/lazy"
 	"jdbg/vm/rt"
 )
 
@@ -75,15 +75,15 @@ func beforeRun(f func(stopped, string) error) func(*REPL, string) error {
 }
 
 var (
-	clausePattern  = regexp.MustCompile(`(?:^|\s+)(thread|this|hits|if)\s+`)
-	placePattern   = regexp.MustCompile(`^(?:.+?\.(?:java|kt):\d+|[^\s(]+(?:\([^()]*\))?\S*)(?:\s+(?:lambda\s+\d+|call\s+\S+))?`)
-	messagePattern = regexp.MustCompile(`^"((?:\{[^}]*\}|[^"])*)"(.*)$`)
-	linePattern    = regexp.MustCompile(`^\d+(\s|$)`)
+	clausePattern  = lazy.Regexp(`(?:^|\s+)(thread|this|hits|if)\s+`)
+	placePattern   = lazy.Regexp(`^(?:.+?\.(?:java|kt):\d+|[^\s(]+(?:\([^()]*\))?\S*)(?:\s+(?:lambda\s+\d+|call\s+\S+))?`)
+	messagePattern = lazy.Regexp(`^"((?:\{[^}]*\}|[^"])*)"(.*)$`)
+	linePattern    = lazy.Regexp(`^\d+(\s|$)`)
 )
 
 // cutClauses parts a subject from the clauses after it.
 func cutClauses(text string) (subject, clauses string) {
-	for _, at := range clausePattern.FindAllStringIndex(text, -1) {
+	for _, at := range clausePattern().FindAllStringIndex(text, -1) {
 		if at[0] > 0 {
 			return text[:at[0]], text[at[0]:]
 		}
@@ -178,7 +178,7 @@ func (s stopped) place(text string) (place *breakpoints.Place, rest string, err 
 	if word, after := cutWord(text); word == "at" || word == "in" {
 		text = after
 	}
-	spelled := placePattern.FindString(text)
+	spelled := placePattern().FindString(text)
 	if rest = strings.TrimSpace(text[len(spelled):]); spelled == "" {
 		return nil, "", errUsage
 	}
@@ -187,9 +187,9 @@ func (s stopped) place(text string) (place *breakpoints.Place, rest string, err 
 		class, file = f.Code.Method.Class.String(), inspect.SourceOf(f.Code.Method.Class).File
 	}
 	switch name, _, _ := strings.Cut(spelled, "("); {
-	case linePattern.MatchString(spelled) && file != "":
+	case linePattern().MatchString(spelled) && file != "":
 		spelled = file + ":" + spelled
-	case linePattern.MatchString(spelled):
+	case linePattern().MatchString(spelled):
 		spelled = class + ":" + spelled
 	case !strings.ContainsAny(name, ".:"):
 		spelled = class + "." + spelled
@@ -224,7 +224,7 @@ func (s stopped) trace(arg string) error {
 		return err
 	}
 	clauses := ""
-	if parts := messagePattern.FindStringSubmatch(message); parts != nil {
+	if parts := messagePattern().FindStringSubmatch(message); parts != nil {
 		message, clauses = parts[1], parts[2]
 	} else if strings.HasPrefix(message, "if ") {
 		message, clauses = "", message

@@ -3,13 +3,13 @@ package repl
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jdbg/inspect"
 	"jdbg/inspect/expr"
+	"jdbg/internal/lazy"
 	"jdbg/vm/heap"
 )
 
@@ -113,10 +113,10 @@ func (s stopped) showVariables(variables []inspect.Variable) {
 	}
 }
 
-var dumpPattern = regexp.MustCompile(`^(-fields\s+)?(.*?)(?:\s+from\s+(\d{1,10}))?$`)
+var dumpPattern = lazy.Regexp(`^(-fields\s+)?(.*?)(?:\s+from\s+(\d{1,10}))?$`)
 
 func (s stopped) dump(arg string) error {
-	parts := dumpPattern.FindStringSubmatch(arg)
+	parts := dumpPattern().FindStringSubmatch(arg)
 	if parts == nil {
 		return errUsage
 	}

@@ -12,13 +12,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"jdbg/internal/lazy"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
 )
@@ -228,7 +228,7 @@ func (a artifact) String() string {
 	return a.Group + ":" + a.Name
 }
 
-var versionSuffix = regexp.MustCompile(`-(\d+(\.|$).*)$`)
+var versionSuffix = lazy.Regexp(`-(\d+(\.|$).*)$`)
 
 // describe returns the jar's project, from its one pom.xml, and else from its manifest and its name.
 func (j *jar) describe() *project {
@@ -246,7 +246,7 @@ func (j *jar) describe() *project {
 		_ = xml.Unmarshal(j.read(poms[0]), j.project) // what was read before a fault still helps
 	}
 	name, version := strings.TrimSuffix(filepath.Base(j.path), ".jar"), ""
-	if match := versionSuffix.FindStringSubmatch(name); match != nil {
+	if match := versionSuffix().FindStringSubmatch(name); match != nil {
 		name, version = strings.TrimSuffix(name, match[0]), match[1]
 	}
 	if !isLiteral(j.project.Version) {
@@ -259,7 +259,7 @@ func (j *jar) describe() *project {
 
 func (j *jar) version() string { return j.describe().Version }
 
-var notAlphanumeric = regexp.MustCompile(`[^\pL\d]+`)
+var notAlphanumeric = lazy.Regexp(`[^\pL\d]+`)
 
 // moduleName is the name that the jar has on the module path.
 func (j *jar) moduleName() string {
@@ -268,6 +268,6 @@ func (j *jar) moduleName() string {
 			return info.Pool.Text(int(binary.BigEndian.Uint16(attribute)))
 		}
 	}
-	name := versionSuffix.ReplaceAllString(strings.TrimSuffix(filepath.Base(j.path), ".jar"), "")
-	return cmp.Or(j.manifest("Automatic-Module-Name"), notAlphanumeric.ReplaceAllString(name, "."))
+	name := versionSuffix().ReplaceAllString(strings.TrimSuffix(filepath.Base(j.path), ".jar"), "")
+	return cmp.Or(j.manifest("Automatic-Module-Name"), notAlphanumeric().ReplaceAllString(name, "."))
 }

@@ -251,7 +251,7 @@ func (a *absence) absentJar() bool {
 // fit scores how well the words of an artifact's name match the missing class's package.
 func (a *absence) fit(candidate artifact) (score int) {
 	pkg := strings.ToLower(path.Dir(a.Name)) + "/"
-	for _, word := range notAlphanumeric.Split(strings.ToLower(candidate.Name), -1) {
+	for _, word := range notAlphanumeric().Split(strings.ToLower(candidate.Name), -1) {
 		if word = strings.TrimRight(word, "s0123456789"); len(word) > 1 && strings.Contains("/"+pkg, "/"+word) {
 			score += 2
 		}

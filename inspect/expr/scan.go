@@ -3,13 +3,13 @@ package expr
 import (
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"jdbg/internal/lazy"
 	"jdbg/vm/rt"
 )
 
@@ -35,11 +35,11 @@ type token struct {
 type span struct{ start, end int }
 
 var (
-	numberPattern = regexp.MustCompile(`^(?i)(0x[\da-f_]*\.?[\da-f_]*p[+-]?[\d_]+|0x\w*|([\d_]+\.?[\d_]*|\.[\d_]+)(e[+-]?[\d_]+)?)\w*`)
+	numberPattern = lazy.Regexp(`^(?i)(0x[\da-f_]*\.?[\da-f_]*p[+-]?[\d_]+|0x\w*|([\d_]+\.?[\d_]*|\.[\d_]+)(e[+-]?[\d_]+)?)\w*`)
 	// A > is always a token of its own, because it may close type arguments.
-	symbolPattern = regexp.MustCompile(`^(<<=|<<|\+\+|--|&&|\|\||->|::|[-+*/%&|^<!=]=?|[>~?:.,;()\[\]{}])`)
-	labelPattern  = regexp.MustCompile(`^#\d+`)
-	escapePattern = regexp.MustCompile(`^\\(u+[\da-fA-F]{4}|[0-3][0-7]{0,2}|[4-7][0-7]?|[btnfrs"'\\])`)
+	symbolPattern = lazy.Regexp(`^(<<=|<<|\+\+|--|&&|\|\||->|::|[-+*/%&|^<!=]=?|[>~?:.,;()\[\]{}])`)
+	labelPattern  = lazy.Regexp(`^#\d+`)
+	escapePattern = lazy.Regexp(`^\\(u+[\da-fA-F]{4}|[0-3][0-7]{0,2}|[4-7][0-7]?|[btnfrs"'\\])`)
 )
 
 func isWordPart(r rune) bool {
@@ -57,15 +57,15 @@ func scan(text string) []token {
 		case rest == "":
 			return append(tokens, t)
 		case isDigit(rest) || first == '.' && isDigit(rest[1:]):
-			t.kind, t.text = numberToken, numberPattern.FindString(rest)
+			t.kind, t.text = numberToken, numberPattern().FindString(rest)
 		case isWordPart(first):
 			t.kind, t.text = wordToken, rest[:len(rest)-len(strings.TrimLeftFunc(rest, isWordPart))]
 		case first == '#':
-			t.kind, t.text = wordToken, labelPattern.FindString(rest)
+			t.kind, t.text = wordToken, labelPattern().FindString(rest)
 		case first == '"' || first == '\'':
 			t.scanQuoted(rest)
 		default:
-			t.kind, t.text = symbolToken, symbolPattern.FindString(rest)
+			t.kind, t.text = symbolToken, symbolPattern().FindString(rest)
 		}
 		if t.text == "" {
 			fail(span{at, at + size}, "%q has no meaning here", first)
@@ -84,7 +84,7 @@ func (t *token) scanQuoted(text string) {
 			t.chars, at = utf16.AppendRune(t.chars, r), at+size
 			continue
 		}
-		escape := escapePattern.FindString(text[at:])
+		escape := escapePattern().FindString(text[at:])
 		if escape == "" {
 			fail(span{t.start + at, t.start + at + 1}, "this is not one of Java's escapes")
 		}
