@@ -67,9 +67,8 @@ type Request struct {
 	Filters []Filter
 	// Log, if set, makes the Message of each match.
 	Log func(*Occurrence) string
-	// Inline, if set, may return a form of the first filter that compiled code can test
-	// at a site without stopping. It is asked once for each site, and may return nil.
-	Inline func(rt.Location) *rt.Condition
+	// OnRemove lists what to call each time that the request leaves its Table.
+	OnRemove []func()
 
 	// What the Kind is about.
 	Place    *Place
@@ -82,10 +81,11 @@ type Request struct {
 	// Hits counts the matches.
 	Hits int
 
-	sites   []rt.Location
-	inlined map[rt.Location]*rt.Condition
-	unbound *Unbound
-	active  bool
+	sites    []rt.Location
+	inlined  map[rt.Location]*rt.Condition
+	unbound  *Unbound
+	active   bool
+	orphaned bool // see Table.Orphans
 }
 
 // Active reports whether the request is in a Table. One whose Count has run out is not.

@@ -13,11 +13,11 @@ type Table struct {
 	lastID  int32
 	// The lists of requests are replaced rather than changed, so that one can end while they are matched.
 	byKind [kindCount][]*Request
-	sites  [][][]*Request // by Code.ID and PC
+	sites  map[*rt.Code][][]*Request // by PC
 }
 
-// NewTable returns an empty table. Its owner passes on CodePrepared and ClassPrepared from the machine's hooks.
-func NewTable(m *rt.Machine) *Table { return &Table{machine: m} }
+// NewTable returns an empty table. Its owner passes on CodePrepared, CodeDropped and ClassPrepared from the machine's hooks.
+func NewTable(m *rt.Machine) *Table { return &Table{machine: m, sites: map[*rt.Code][][]*Request{}} }
 
 // Add makes a request active, and hooks its sites.
 func (t *Table) Add(r *Request) {
@@ -58,15 +58,20 @@ func (t *Table) Remove(r *Request) {
 		r.active = false
 		t.byKind[r.Kind] = without(t.byKind[r.Kind], r)
 		t.Unbind(r)
+		for _, release := range r.OnRemove {
+			release()
+		}
 	}
 }
 
 // Unbind unhooks a request's sites.
 func (t *Table) Unbind(r *Request) {
 	for _, l := range r.sites {
-		t.sites[l.Code.ID][l.PC] = without(t.At(l), r)
+		t.sites[l.Code][l.PC] = without(t.At(l), r)
 		t.machine.RemoveCondition(l, r.inlined[l])
-		t.machine.Unhook(l)
+		if t.machine.Unhook(l); !l.Code.IsHooked() {
+			delete(t.sites, l.Code)
+		}
 	}
 	r.sites, r.inlined = nil, nil
 }
@@ -87,8 +92,8 @@ func (t *Table) All() []*Request {
 
 // At lists the requests that have a site at l.
 func (t *Table) At(l rt.Location) []*Request {
-	if int(l.Code.ID) < len(t.sites) && int(l.PC) < len(t.sites[l.Code.ID]) {
-		return t.sites[l.Code.ID][l.PC]
+	if sites := t.sites[l.Code]; sites != nil {
+		return sites[l.PC]
 	}
 	return nil
 }
@@ -131,6 +136,29 @@ func (t *Table) CodePrepared(code *rt.Code) {
 	}
 }
 
+// CodeDropped forgets the sites in code that will never run again.
+func (t *Table) CodeDropped(code *rt.Code) {
+	for pc, requests := range t.sites[code] {
+		for _, r := range requests {
+			r.sites = slices.DeleteFunc(r.sites, func(l rt.Location) bool { return l.Code == code })
+			delete(r.inlined, rt.Location{Code: code, PC: int32(pc)})
+			r.orphaned = r.Place != nil && len(r.sites) == 0
+		}
+	}
+	delete(t.sites, code)
+}
+
+// Orphans returns the requests with a Place that have lost their last site since it was last called.
+func (t *Table) Orphans() (orphans []*Request) {
+	for _, r := range t.byKind[Breakpoint] {
+		if r.orphaned && len(r.sites) == 0 {
+			r.unbound, orphans = r.Place.notLoaded(), append(orphans, r)
+		}
+		r.orphaned = false
+	}
+	return orphans
+}
+
 // ClassPrepared binds the places that lie in a new class. It returns the requests whose sites, or reason for having none, changed.
 func (t *Table) ClassPrepared(c *rt.Class) (changed []*Request) {
 	for _, r := range t.byKind[Breakpoint] {
@@ -163,13 +191,10 @@ func (t *Table) hook(r *Request, l rt.Location) {
 	if slices.Contains(t.At(l), r) {
 		return
 	}
-	if missing := int(l.Code.ID) + 1 - len(t.sites); missing > 0 {
-		t.sites = append(t.sites, make([][][]*Request, missing)...)
+	if t.sites[l.Code] == nil {
+		t.sites[l.Code] = make([][]*Request, len(l.Code.Instrs))
 	}
-	if missing := len(l.Code.Instrs) - len(t.sites[l.Code.ID]); missing > 0 { // after going back, an ID can be other code's
-		t.sites[l.Code.ID] = append(t.sites[l.Code.ID], make([][]*Request, missing)...)
-	}
-	t.sites[l.Code.ID][l.PC] = append(slices.Clip(t.At(l)), r)
+	t.sites[l.Code][l.PC] = append(slices.Clip(t.At(l)), r)
 	r.sites = append(r.sites, l)
 	t.machine.Hook(l)
 }

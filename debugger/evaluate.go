@@ -52,6 +52,7 @@ func (d *Target) Evaluate(ctx context.Context, text string, scope expr.Scope, de
 	if err != nil {
 		return inspect.Value{}, err
 	}
+	defer program.Discard(d.Machine)
 	scope.Sandboxed = scope.Sandboxed || program.Calls && !program.Assigns && scope.Thread.State != rt.Runnable
 	if !scope.Sandboxed && (program.Assigns || program.Calls && !d.InPast()) { // what a call does in the past, the next move discards
 		if err := d.Alter(); err != nil {
@@ -75,6 +76,16 @@ type compiled struct {
 
 func newSiteExpression(text, descriptor string) (*siteExpression, error) {
 	return &siteExpression{text, descriptor, map[rt.Location]*compiled{}}, expr.CheckSyntax(text)
+}
+
+// discardWith frees an expression's programs whenever a request is removed.
+func (d *Target) discardWith(r *breakpoints.Request, e *siteExpression) {
+	r.OnRemove = append(r.OnRemove, func() {
+		for _, program := range e.programs {
+			program.Discard(d.Machine)
+		}
+		clear(e.programs)
+	})
 }
 
 func (d *Target) evaluateAt(e *siteExpression, o *breakpoints.Occurrence) (inspect.Value, error) {
@@ -112,6 +123,7 @@ func (d *Target) SetCondition(r *breakpoints.Request, text string) error {
 	if err != nil {
 		return err
 	}
+	d.discardWith(r, e)
 	condition := breakpoints.Condition(func(o *breakpoints.Occurrence) (bool, error) {
 		value, err := d.evaluateAt(e, o)
 		if program := e.programs[o.Location]; program != nil && program.inline != nil && r.Kind == breakpoints.Breakpoint {
@@ -152,6 +164,7 @@ func (d *Target) SetMessage(r *breakpoints.Request, template string) error {
 		if err != nil {
 			return err
 		}
+		d.discardWith(r, hole)
 		holes, template = append(holes, hole), rest[end+1:]
 	}
 	r.Log = func(o *breakpoints.Occurrence) string {

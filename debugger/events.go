@@ -11,7 +11,7 @@ import (
 
 // EventSet is all that happened at one point of one thread. It never changes, so any goroutine may read it.
 type EventSet struct {
-	Thread *rt.Thread // nil for Exited and Rebound, and for a class that the debugger itself had prepared
+	Thread *rt.Thread // nil for Exited, Rebound and ClassUnload, and for a class that the debugger itself had prepared
 	// Suspended is the strongest policy of the requests. It was applied once.
 	Suspended breakpoints.Policy
 	Events    []Event
@@ -118,10 +118,13 @@ func (d *Target) report(t *rt.Thread, events []Event) {
 	for _, event := range events {
 		set.Suspended = max(set.Suspended, event.Request.Suspend)
 	}
-	if t.Aside { // the debugger's own work must not stop, but a front end has to learn of every class
+	if t != nil && t.Aside { // the debugger's own work must not stop, but a front end has to learn of every class
 		if set.Thread, set.Suspended = nil, breakpoints.SuspendNone; events[0].Kind != breakpoints.ClassPrepare {
 			return
 		}
+	}
+	if t == nil && set.Suspended == breakpoints.SuspendThread { // with no thread to choose, the protocol says all
+		set.Suspended = breakpoints.SuspendAll
 	}
 	switch set.Suspended {
 	case breakpoints.SuspendAll:
@@ -129,7 +132,7 @@ func (d *Target) report(t *rt.Thread, events []Event) {
 	case breakpoints.SuspendThread:
 		d.Suspend(t)
 	}
-	if set.Suspended != breakpoints.SuspendNone {
+	if set.Suspended != breakpoints.SuspendNone && t != nil {
 		d.state(t).atEvent = true
 	}
 	d.deliver(set)
@@ -274,6 +277,23 @@ func (d *Target) classPrepared(t *rt.Thread, c *rt.Class) {
 		o.Class = c
 		d.announce(o)
 	})
+}
+
+// classesUnloaded ends the requests about what has gone. One with a Place waits for the class to come again.
+func (d *Target) classesUnloaded(classes []*rt.Class) {
+	for _, r := range d.Requests() {
+		if subject := subjectOf(r); subject != nil && subject.IsUnloaded() {
+			d.Remove(r)
+		}
+	}
+	d.reportRebound(d.table.Orphans())
+	for _, c := range classes {
+		if d.IsVisible(c) && !c.IsArray() {
+			o := d.occur(breakpoints.ClassUnload, nil, rt.Activation{})
+			o.Class = c
+			d.announce(o)
+		}
+	}
 }
 
 func (d *Target) reportRebound(requests []*breakpoints.Request) {

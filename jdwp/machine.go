@@ -144,8 +144,8 @@ func instanceCounts(x *exchange) {
 func allModules(x *exchange) {
 	var modules []heap.Ref
 	for _, module := range x.Modules[1:] {
-		if module.Object != 0 {
-			modules = append(modules, x.Heap.Get(module.Object))
+		if object := x.Heap.Get(module.Object); object != 0 {
+			modules = append(modules, object)
 		}
 	}
 	list(&x.out, modules, x.writeObject)

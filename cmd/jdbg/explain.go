@@ -96,6 +96,7 @@ type reporter struct {
 
 // begin lets the program run. A deadlock is told as it forms, and ends the program if nothing else can run.
 func (r reporter) begin(d *debugger.Target) {
+	d.KeepsClasses = true
 	d.Explainer().WatchDeadlocks(func(_ *rt.Thread, deadlock *explain.Explanation) {
 		if r.json {
 			r.env.warn("a deadlock has formed")

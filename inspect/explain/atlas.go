@@ -60,7 +60,7 @@ func (e *Explainer) Atlas() *Atlas {
 	m := e.machine
 	atlas := &Atlas{Now: millis(m.Uptime())}
 	for _, l := range m.Loaders {
-		if l.IsReflective() {
+		if l.IsReflective() || l.IsUnloaded() {
 			continue
 		}
 		loader := AtlasLoader{ID: l.ID, Parent: -1, Name: e.loaderName(l), JDK: l.IsJDK(), Notes: e.describeLoader(l)}

@@ -154,9 +154,8 @@ type Explainer struct {
 	deadlocks []*deadlock // those that were seen to form
 }
 
-// New returns an explainer, which must be closed. The machine unloads no class from then on, and must have unloaded none.
+// New returns an explainer, which must be closed. It can say less of a class that is unloaded: see Machine.KeepsClasses.
 func New(m *rt.Machine) *Explainer {
-	m.KeepsClasses = true
 	return &Explainer{machine: m, files: newFiles(m)}
 }
 

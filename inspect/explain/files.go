@@ -169,7 +169,7 @@ func (f *files) searchedBy(l *rt.Loader) []*jar {
 		for _, path := range f.machine.Options.BootAppend {
 			add(f.at(path))
 		}
-	} else {
+	} else if !l.IsUnloaded() {
 		for _, source := range f.urlsOf(f.machine.Heap.Get(l.Object)) {
 			add(f.atURL(source))
 		}
@@ -219,7 +219,7 @@ func (f *files) urlsOf(holder heap.Ref) (urls []string) {
 }
 
 func (f *files) parentOf(l *rt.Loader) *rt.Loader {
-	if l == f.machine.Boot {
+	if l == f.machine.Boot || l.IsUnloaded() {
 		return nil
 	}
 	return f.machine.KnownLoader(f.machine.Object(f.machine.Heap.Get(l.Object)).Ref("parent"))
@@ -236,7 +236,7 @@ func (f *files) visibleTo(l *rt.Loader) (jars []*jar) {
 // everywhere lists what any loader searches.
 func (f *files) everywhere() (jars []*jar) {
 	for _, l := range f.machine.Loaders {
-		if !l.IsReflective() {
+		if !l.IsReflective() && !l.IsUnloaded() {
 			jars = append(jars, f.searchedBy(l)...)
 		}
 	}

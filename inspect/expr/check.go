@@ -153,6 +153,7 @@ func (c *checker) peek(o *operand) (value inspect.Value, ok bool) {
 	if try(func() { p = c.program(o) }) != nil {
 		return value, false
 	}
+	defer p.Discard(c.m)
 	scope := c.scope
 	scope.Sandboxed = true
 	value, err := p.Run(c.ctx, scope)

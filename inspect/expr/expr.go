@@ -122,6 +122,9 @@ func (c *checker) program(o *operand) *Program {
 	return &Program{c.calls, c.assigns, class.Methods[0], o.letter(), a.captured, a.fields, c.finals}
 }
 
+// Discard frees a program that will not be run again.
+func (p *Program) Discard(m *rt.Machine) { m.Recycle(p.method.Class) }
+
 // IsIn reports whether the program can still run. Going back in time can take its class away.
 func (p *Program) IsIn(m *rt.Machine) bool {
 	class := p.method.Class

@@ -43,8 +43,9 @@ func (c *checker) storage(n *node) Storage {
 		s.Slot = v.slot
 	}
 	for i, part := range o.place.parts {
-		value, err := c.program(part).Run(c.ctx, c.scope)
-		switch {
+		program := c.program(part)
+		value, err := program.Run(c.ctx, c.scope)
+		switch program.Discard(c.m); {
 		case err != nil:
 			fail(part.where, "%v", err)
 		case i == 0:

@@ -41,7 +41,7 @@ func (h *Heap) NewGroup(anchor Ref) *Group {
 // HasGroups reports whether any group is alive.
 func (h *Heap) HasGroups() bool { return len(h.living) > 0 }
 
-// NewHandleIn is NewHandle for a group, or for none if that is nil. The handle is never released.
+// NewHandleIn is NewHandle for a group, or for none if that is nil.
 func (h *Heap) NewHandleIn(g *Group, r Ref) Handle {
 	handle := h.NewHandle(r)
 	if g != nil {
@@ -51,6 +51,18 @@ func (h *Heap) NewHandleIn(g *Group, r Ref) Handle {
 		g.handles = append(g.handles, handle)
 	}
 	return handle
+}
+
+// ReleaseFrom undoes NewHandleIn, unless the group has died.
+func (h *Heap) ReleaseFrom(g *Group, handle Handle) {
+	if g != nil && g.Dead {
+		return
+	}
+	if h.Release(handle); g != nil {
+		word, bit := handleBit(Addr(handle))
+		h.groupedHandle[word] &^= bit
+		g.handles = slices.DeleteFunc(g.handles, func(other Handle) bool { return other == handle })
+	}
 }
 
 func handleBit(handle Addr) (word int, bit uint64) {

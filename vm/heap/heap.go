@@ -36,6 +36,7 @@ type Heap struct {
 	mapping []byte
 
 	profiles, records, statics, handles region
+	freeProfiles                        map[Addr][]Addr // by size
 	freeHandles                         []Handle
 	pinned, old                         region
 	from, to                            region // survivors
@@ -94,8 +95,25 @@ func (h *Heap) Close() { sys.Unreserve(h.mapping) }
 // NewRecord returns zeroed, permanent memory below 2 GB for class metadata.
 func (h *Heap) NewRecord(size int) Addr { return h.records.take(alignUp(Addr(size), 8)) }
 
-// NewProfile returns zeroed, permanent memory below 2 GB for a compiler's counters.
-func (h *Heap) NewProfile(size int) Addr { return h.profiles.take(alignUp(Addr(size), 8)) }
+// NewProfile returns zeroed memory below 2 GB for a compiler's counters.
+func (h *Heap) NewProfile(size int) Addr {
+	rounded := alignUp(Addr(size), 8)
+	if free := h.freeProfiles[rounded]; len(free) > 0 {
+		h.freeProfiles[rounded] = free[:len(free)-1]
+		return free[len(free)-1]
+	}
+	return h.profiles.take(rounded)
+}
+
+// FreeProfile undoes NewProfile. The block serves the next of its size, which is what code that is replaced asks for.
+func (h *Heap) FreeProfile(block Addr, size int) {
+	if h.freeProfiles == nil {
+		h.freeProfiles = map[Addr][]Addr{}
+	}
+	rounded := alignUp(Addr(size), 8)
+	clear(h.Bytes(block, size))
+	h.freeProfiles[rounded] = append(h.freeProfiles[rounded], block)
+}
 
 // NewStatic returns a zeroed word below 2 GB for a static field of primitive type.
 func (h *Heap) NewStatic() Addr { return h.statics.take(8) }

@@ -41,7 +41,7 @@ func (h *Heap) Tenured() (used, whole Span) {
 // ForgetProfiles frees all that NewProfile has returned.
 func (h *Heap) ForgetProfiles() {
 	clear(h.Bytes(h.profiles.start, int(h.profiles.used())))
-	h.profiles.top = h.profiles.start
+	h.profiles.top, h.freeProfiles = h.profiles.start, nil
 }
 
 // Tidy empties eden, which a checkpoint then need not keep. It clears no reference.

@@ -138,7 +138,7 @@ func (c *Compiler) finish(j *job) {
 }
 
 func (c *Compiler) giveUp(u *unit, why any) {
-	u.constants = nil
+	c.freeConstants(u)
 	c.history = append(c.history, Event{At: c.machine.Uptime(), ID: u.id, Method: u.code.Method, Tier: Optimized, LoopBCI: -1, Discarded: fmt.Sprint("not compiled: ", why)})
 	if c.options.PrintCompilation {
 		_, _ = fmt.Fprintf(c.machine.Log, "%v::%s   COMPILE SKIPPED: %v\n", u.code.Method.Class, u.code.Method.Name, why)

@@ -9,13 +9,15 @@ import (
 	"jdbg/vm/sys"
 )
 
-// codeCache is the executable memory. Code is never moved or freed; when the
-// cache is full, the machine goes on with what it has, as HotSpot does.
+// codeCache is the executable memory. Code never moves; reclaim.go frees it. When
+// the cache is full, the machine goes on with what it has, as HotSpot does.
 type codeCache struct {
-	memory []byte
-	used   int
-	units  []*unit // by address
-	full   bool
+	memory   []byte
+	used     int
+	units    []*unit // by address
+	full     bool
+	holes    []hole // below used
+	stubsEnd int
 	// recent spares two searches for most return addresses.
 	recent [1024]located
 }
@@ -34,13 +36,21 @@ func (c *codeCache) release() { sys.Unreserve(c.memory) }
 
 // add copies code in and returns its address, or 0 if there is no room.
 func (c *codeCache) add(text []byte) uintptr {
-	start := (c.used + codeAlignment - 1) &^ (codeAlignment - 1)
+	start := cmp.Or(c.fillHole(len(text)), aligned(c.used))
 	if start+len(text) > len(c.memory) {
 		c.full = true
 		return 0
 	}
-	c.used = start + copy(c.memory[start:], text)
+	c.used = max(c.used, start+copy(c.memory[start:], text))
 	return uintptr(unsafe.Pointer(&c.memory[start]))
+}
+
+func aligned(offset int) int { return (offset + codeAlignment - 1) &^ (codeAlignment - 1) }
+
+// search returns the index of the first unit that starts at or after an address.
+func (c *codeCache) search(address uintptr) int {
+	i, _ := slices.BinarySearchFunc(c.units, address, func(u *unit, at uintptr) int { return cmp.Compare(u.start, at) })
+	return i
 }
 
 // located is a return address, and what it belongs to.
@@ -53,8 +63,7 @@ type located struct {
 func (c *codeCache) locate(address uintptr) *located {
 	entry := &c.recent[address%uintptr(len(c.recent))]
 	if entry.address != address {
-		i, _ := slices.BinarySearchFunc(c.units, address, func(u *unit, at uintptr) int { return cmp.Compare(u.start, at) })
-		u := c.units[i-1]
+		u := c.units[c.search(address)-1]
 		*entry = located{address, u, u.SiteAt(int32(address - u.start))}
 	}
 	return entry

@@ -42,16 +42,18 @@ type Compiler struct {
 	lastID      int
 	prepaid     int64 // the ticks of the running frame that allocate has charged ahead of it
 	background
+	reclamation
 }
 
 // unit is installed machine code.
 type unit struct {
 	*mach.Unit
-	id    int
-	code  *rt.Code
-	tier  Tier
-	loop  int32 // the PC at which optimised code takes over a loop, or atEntry
-	start uintptr
+	id     int
+	code   *rt.Code
+	tier   Tier
+	loop   int32 // the PC at which optimised code takes over a loop, or atEntry
+	start  uintptr
+	length int // of its text
 	// A retired unit gets no new activations. An invalid one has none left either.
 	retired, invalid bool
 	constants        []heap.Addr
@@ -68,6 +70,7 @@ func New(o *options.Options) (*Compiler, error) {
 	}
 	text, offsets := mach.Stubs()
 	start := c.cache.add(text)
+	c.cache.stubsEnd = len(text)
 	for _, offset := range offsets {
 		c.stubs = append(c.stubs, start+uintptr(offset))
 	}
@@ -127,7 +130,7 @@ func (c *Compiler) Invalidate(dependency any) {
 			c.Deoptimize(t)
 		}
 	}
-	c.constants = slices.DeleteFunc(c.constants, func(u *unit) bool { return u.invalid })
+	c.dropConstants(func(u *unit) bool { return u.invalid })
 }
 
 func describe(dependency any) string {

@@ -66,7 +66,7 @@ type Inlining struct {
 
 func (i Inlining) String() string { return strings.Repeat("  ", i.Depth) + i.Method.String() }
 
-// History returns the events so far, oldest first.
+// History returns the events so far, oldest first. A long one keeps only the latest few of each method.
 func (c *Compiler) History() []Event { return c.history }
 
 // LoopEntries counts how often compiled code has taken over a loop from the interpreter.
@@ -119,7 +119,7 @@ func (c *Compiler) mapForPerf(u *unit) {
 }
 
 // CodeSize is the bytes of the code cache that are in use.
-func (c *Compiler) CodeSize() int64 { return int64(c.cache.used) }
+func (c *Compiler) CodeSize() int64 { return int64(c.cache.occupied()) }
 
 // TimeSpent implements rt.Compiler.
 func (c *Compiler) TimeSpent() time.Duration { return time.Duration(c.spent.Load()) }

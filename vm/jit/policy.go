@@ -2,6 +2,7 @@ package jit
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"jdbg/vm/jit/baseline"
@@ -130,9 +131,9 @@ func (c *Compiler) install(u *unit) bool {
 		}
 		return false
 	}
-	c.cache.units = append(c.cache.units, u)
+	c.cache.units = slices.Insert(c.cache.units, c.cache.search(u.start), u)
 	c.report(u, "")
-	u.Text = nil
+	u.length, u.Text = len(u.Text), nil
 	return true
 }
 
@@ -155,6 +156,7 @@ func (c *Compiler) retire(u *unit, why string) {
 		return
 	}
 	u.retired = true
+	c.retiredUnits++
 	m := methodOf(u.code)
 	if m.baseline == u {
 		m.baseline = nil

@@ -91,6 +91,7 @@ func (c *Compiler) Settle(t *rt.Thread) {
 		c.DeoptimizeTop(t)
 		t.Top().PC++
 	}
+	c.reclaim()
 }
 
 // execute runs the machine code on top of the stack until the machine's loop is needed.

@@ -151,15 +151,26 @@ func (c *Compiler) VisitRoots(t *rt.Thread, run int, visit func(*heap.Ref)) {
 	}
 }
 
-func (c *Compiler) runsInvalidCode(t *rt.Thread) bool {
-	for run := range t.Frames {
-		if t.Frames[run].Flags&rt.Compiled == 0 {
-			continue
-		}
-		for f := range c.machineFrames(t, run) {
-			if f.unit.invalid {
-				return true
+// runningUnits yields the unit of each of a thread's machine frames.
+func (c *Compiler) runningUnits(t *rt.Thread) iter.Seq[*unit] {
+	return func(yield func(*unit) bool) {
+		for run := range t.Frames {
+			if t.Frames[run].Flags&rt.Compiled == 0 {
+				continue
 			}
+			for f := range c.machineFrames(t, run) {
+				if !yield(f.unit) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *Compiler) runsInvalidCode(t *rt.Thread) bool {
+	for u := range c.runningUnits(t) {
+		if u.invalid {
+			return true
 		}
 	}
 	return false

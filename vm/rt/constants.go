@@ -37,7 +37,7 @@ func (t *Thread) ResolveConstant(p *Pool, index int) (heap.Handle, error) {
 		case classfile.TagDynamic:
 			return nil, t.bootstrap(p, index, index)
 		default:
-			return &Entry{Object: m.NewHandle(p.Class.Loader, m.Box(numericType(tag), Value(file.Bits(index))))}, nil
+			return &Entry{Object: m.Hold(p, m.Box(numericType(tag), Value(file.Bits(index))))}, nil
 		}
 	})
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	_ "embed"
 	"strings"
+
+	"jdbg/vm/classfile"
 )
 
 // The helper is a Java class that jdbg brings along. It holds the
@@ -65,6 +67,23 @@ func (m *Machine) Helper(name string) *Method {
 		panic("the helper class has no method " + name)
 	}
 	return method
+}
+
+// newHiddenNative makes a static native of the helper class that its class file does not declare.
+func (m *Machine) newHiddenNative(name, descriptor string, native Native) *Method {
+	method := &Method{Member: &classfile.Member{Flags: classfile.Static | classfile.Native, Name: name, Descriptor: descriptor}, Class: m.helper.class}
+	m.registerMethod(method)
+	code, _ := m.Prepare(method) // only bytecode can fail
+	code.Native = native
+	return method
+}
+
+// hiddenNative returns the one hidden native of a name, which takes no arguments.
+func (m *Machine) hiddenNative(name string, native Native) *Method {
+	if m.helper.methods[name] == nil {
+		m.helper.methods[name] = m.newHiddenNative(name, "()V", native)
+	}
+	return m.helper.methods[name]
 }
 
 // IsHelper reports whether c is the helper class or its companion.

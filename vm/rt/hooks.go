@@ -18,6 +18,10 @@ type Hooks struct {
 	CodePrepared func(code *Code)
 	// ClassPrepared is called when a class has been linked.
 	ClassPrepared func(t *Thread, c *Class)
+	// ClassesUnloaded is called soon after a collection has unloaded some classes, and their code has been dropped.
+	ClassesUnloaded func(classes []*Class)
+	// CodeDropped is called for code that can never run again: it is obsolete, or its class is unloaded.
+	CodeDropped func(code *Code)
 	// ClassRedefined is called when a class has taken a new class file.
 	ClassRedefined func(c *Class)
 	// Monitor is called as a thread starts or stops waiting for or on a monitor.
@@ -94,12 +98,17 @@ func (m *Machine) Hook(l Location) {
 // Unhook undoes one Hook.
 func (m *Machine) Unhook(l Location) {
 	if l.Code.hooks[l.PC]--; l.Code.hooks[l.PC] == 0 {
-		delete(l.Code.hooks, l.PC)
+		if delete(l.Code.hooks, l.PC); len(l.Code.hooks) == 0 {
+			l.Code.hooks, l.Code.conditions = nil, nil
+		}
 		in := &l.Code.Instrs[l.PC]
 		in.Op = in.Quick
 		m.discardCompiled(l.Code)
 	}
 }
+
+// IsHooked reports whether any of the code is.
+func (c *Code) IsHooked() bool { return len(c.hooks) > 0 }
 
 func (m *Machine) discardCompiled(code *Code) {
 	if m.Compiler != nil {
@@ -116,6 +125,8 @@ type Compiler interface {
 	// instructions changed, a *Method that is now overridden, or a *Field that
 	// was taken for a constant.
 	Invalidate(dependency any)
+	// Forget frees all that the compiler has for code that will never run again.
+	Forget(code *Code)
 	// Outward returns an activation of the run at t.Frames[run], starting from the innermost at the zero Cursor.
 	Outward(t *Thread, run int, cursor Cursor) (a Activation, next Cursor, more bool)
 	// VisitRoots visits the references in the run at t.Frames[run].

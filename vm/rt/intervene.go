@@ -209,14 +209,11 @@ func (m *Machine) RunAside(host *Thread, native Native, done func(thrown heap.Re
 	if err != nil {
 		return nil, err
 	}
-	t.Daemon, t.Aside = true, true
+	t.Daemon, t.Aside, t.errand = true, true, native
 	java.Set("eetop", identity)
 	host.Publish(host.timer != nil)
-	method := &Method{Member: &classfile.Member{Flags: classfile.Static | classfile.Native, Name: "aside", Descriptor: "()V"}, Class: m.helper.class}
-	m.registerMethod(method)
-	code, _ := m.Prepare(method) // only bytecode can fail
-	code.Native = native
-	t.Call(method, nil, func(_ Value, thrown heap.Ref) {
+	t.Call(m.hiddenNative("aside", func(c *Call) error { return c.Thread.errand(c) }), nil, func(_ Value, thrown heap.Ref) {
+		t.errand = nil
 		t.end()
 		done(thrown)
 	})

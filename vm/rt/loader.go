@@ -23,6 +23,7 @@ type Loader struct {
 
 	class       *Class // of Object
 	constraints map[string]constraint
+	spare       []*Class // see Recycle
 	// These three serve unloading. The group is nil for the loaders that the JDK made.
 	group       *heap.Group
 	lostItsCode bool
@@ -82,7 +83,7 @@ func (m *Machine) LoaderName(l *Loader) string {
 	if l == m.Boot {
 		return "'bootstrap'"
 	}
-	if l.isDead() {
+	if l.IsUnloaded() {
 		return l.name
 	}
 	return m.GoString(m.Object(m.Heap.Get(l.Object)).Ref("nameAndId"))

@@ -77,6 +77,7 @@ type Machine struct {
 	accounts
 	transformation
 	unloading
+	versions
 	config      Config
 	preloader   *preloader
 	bootPath    *classpath.Path

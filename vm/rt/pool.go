@@ -18,6 +18,9 @@ type Pool struct {
 	places    []uint16
 	constants []*Entry
 	sites     []*Entry
+	handles   []heap.Handle // see Hold
+	// inherited has the call sites that an earlier version of the class linked, by their constant's index.
+	inherited map[int]*Entry
 }
 
 // Entry is the outcome of resolving a constant. It never changes once it is there.
@@ -99,7 +102,7 @@ func (m *Machine) SettleFailure(p *Pool, index int, thrown heap.Ref) {
 	e := m.Object(thrown)
 	failure := &Exception{Class: m.ClassOf(thrown).Name, Message: m.GoString(e.Ref("detailMessage")), class: m.ClassOf(thrown)}
 	if cause := e.Ref("cause"); cause != thrown && cause != 0 {
-		failure.Cause = m.NewHandle(p.Class.Loader, cause)
+		failure.Cause = m.Hold(p, cause)
 	}
 	p.Settle(index, &Entry{failure: failure})
 }

@@ -182,6 +182,9 @@ func (q *quickener) callSite() error {
 		q.code.set(q.pc, q.in)
 	}
 	site := int(q.in.A)
+	if entry := q.pool.inherited[q.index]; entry != nil {
+		q.pool.Settle(site, entry)
+	}
 	if _, err := q.pool.resolve(site, func() (*Entry, error) { return nil, q.bootstrap(q.pool, site, q.index) }); err != nil {
 		return err
 	}
@@ -263,17 +266,14 @@ func (m *Machine) multiArrayMaker(dimensions int) *Method {
 	if method := class.DeclaredMethod(name, descriptor); method != nil {
 		return method
 	}
-	method := &Method{Member: &classfile.Member{Flags: classfile.Static | classfile.Native, Name: name, Descriptor: descriptor}, Class: class}
-	m.registerMethod(method)
-	class.Methods = append(class.Methods, method)
-	code, _ := m.Prepare(method) // only bytecode can fail
-	code.Native = func(c *Call) error {
+	method := m.newHiddenNative(name, descriptor, func(c *Call) error {
 		lengths := make([]int32, dimensions)
 		for i := range lengths {
 			lengths[i] = c.Int(i)
 		}
 		return c.ReturnRefOr(c.Thread.NewMultiArray(c.Class(dimensions), lengths))
-	}
+	})
+	class.Methods = append(class.Methods, method)
 	return method
 }
 

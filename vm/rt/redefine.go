@@ -175,7 +175,10 @@ func (m *Machine) redefine(c *Class, file *classfile.Class) {
 		}
 	}
 	c.File, c.verifying = file, nil
+	old := c.Pool
 	c.Pool = m.newPool(c)
+	m.inheritCallSites(c.Pool, old, replaced)
+	m.supersede(old, replaced)
 	for i := range file.Fields {
 		c.Fields[i].Member = &file.Fields[i]
 	}

@@ -67,6 +67,7 @@ type Thread struct {
 	timer              *world.Timer
 	outcome            world.Event
 	resume             Native // replaces the top native's body when the thread next runs
+	errand             Native // what a thread of RunAside runs
 	permit             bool
 	call               Call
 	hostCalls          []func(result Value, thrown heap.Ref)

@@ -20,6 +20,13 @@ func (m *Machine) DefineTrusted(trusted TrustedClass) (*Class, error) {
 		return nil, err
 	}
 	l := trusted.Loader
+	if last := len(l.spare) - 1; last >= 0 && trusted.Interface == nil && len(file.Fields) == 0 {
+		c := l.spare[last]
+		l.spare = l.spare[:last]
+		m.refill(c, file)
+		c.Pool.settleAll(trusted.Links)
+		return c, nil
+	}
 	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Loader: l, Module: l.Unnamed, Hidden: true, Super: m.Known.Object}
 	m.register(c)
 	c.Name += "+0"
@@ -30,11 +37,34 @@ func (m *Machine) DefineTrusted(trusted TrustedClass) (*Class, error) {
 	if err := m.Complete(c); err != nil {
 		return nil, err
 	}
-	for index, entry := range trusted.Links {
-		c.Pool.Settle(index, entry)
-	}
+	c.Pool.settleAll(trusted.Links)
 	c.State = Initialized
 	return c, nil
+}
+
+func (p *Pool) settleAll(entries map[int]*Entry) {
+	for index, entry := range entries {
+		p.Settle(index, entry)
+	}
+}
+
+// Recycle takes back a trusted class of one static method, which will not be called again. A class
+// can go only with its loader, so the next such class takes its place, and its IDs and records.
+func (m *Machine) Recycle(c *Class) {
+	if len(c.Fields) > 0 || m.World.Logged() || c.IsUnloaded() {
+		return
+	}
+	if code := c.Methods[0].Code; code != nil {
+		m.Codes[code.ID] = m.tombstone().Code
+		m.forget(code)
+	}
+	c.Loader.spare = append(c.Loader.spare, c)
+}
+
+func (m *Machine) refill(c *Class, file *classfile.Class) {
+	c.Name, c.File, c.Pool = file.Name+"+0", file, &Pool{ID: c.Pool.ID, Class: c, File: file}
+	m.Pools[c.Pool.ID] = c.Pool
+	c.Methods[0].Member, c.Methods[0].Code = &file.Methods[0], nil
 }
 
 const trustedSource = "an evaluated expression"

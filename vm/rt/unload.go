@@ -13,15 +13,15 @@ import (
 // mirrors form a heap.Group. Instances, mirrors, frames, frozen frames,
 // backtraces and other loaders that know its classes all keep it alive.
 //
-// IDs are never used again. Those of an unloaded class lead to a tombstone,
-// since a compiler's profiles may still hold them.
+// IDs are never used again. Those of an unloaded class lead to its loader's
+// tombstone, since a compiler's profiles may still hold them.
 //
 // Machine code can hold a loader too, by a constant. The collector tells when
 // nothing else does; the code is then thrown away, and the next one finds it dead.
 
 type unloading struct {
 	// KeepsClasses turns unloading off, for a tool that reads the history of classes.
-	// So does a recording, or a hook on the preparing of classes.
+	// So does a recording.
 	KeepsClasses bool
 
 	mortal        []*Loader // the living loaders that have a group
@@ -36,7 +36,7 @@ func (m *Machine) NewHandle(l *Loader, r heap.Ref) heap.Handle { return m.Heap.N
 
 // visitRunningClasses visits the mirrors of the classes that have a frame.
 func (m *Machine) visitRunningClasses(visit func(heap.Ref)) {
-	m.Heap.KeepGroups = m.KeepsClasses || m.World.Logged() || m.Hooks.ClassPrepared != nil
+	m.Heap.KeepGroups = m.KeepsClasses || m.World.Logged()
 	for _, t := range m.Threads {
 		for a := range t.Activations {
 			if class := a.Code.Method.Class; class.Loader.group != nil {
@@ -87,43 +87,55 @@ func (m *Machine) discardCodeOf(loaders []*Loader) {
 	m.discarding = false
 }
 
-func (l *Loader) isDead() bool { return l.group != nil && l.group.Dead }
+// IsUnloaded reports whether the loader has been collected.
+func (l *Loader) IsUnloaded() bool { return l.group != nil && l.group.Dead }
 
-// IsUnloaded reports whether c has been unloaded, or is the tombstone of a class that has.
-func (c *Class) IsUnloaded() bool { return c.Loader.isDead() }
+// IsUnloaded reports whether c has been unloaded, or is the tombstone of classes that have.
+func (c *Class) IsUnloaded() bool { return c.Loader.IsUnloaded() }
 
 func (m *Machine) forgetDeadLoaders() {
+	var classes []*Class
 	var codes []*Code
+	tombstones := map[*Loader]*Class{}
 	for _, c := range m.Classes[1:] {
-		if c.IsUnloaded() && c.Loader.Classes != nil {
-			codes = append(codes, m.bury(c)...)
+		if !c.IsUnloaded() || c.Loader.Classes == nil {
+			continue
 		}
+		if tombstones[c.Loader] == nil {
+			tombstones[c.Loader] = &Class{
+				ID: c.ID, Name: "<unloaded>", Type: 'L', Flags: classfile.Final | classfile.Abstract, Loader: c.Loader, Module: c.Loader.Unnamed,
+				Super: m.Known.Object, Shape: c.Shape, Mirror: c.Mirror, depth: 1,
+			}
+		}
+		m.Classes[c.ID] = tombstones[c.Loader]
+		classes, codes = append(classes, c), append(codes, m.bury(c)...)
 	}
 	for _, l := range m.Loaders {
-		if l.isDead() {
-			l.Classes, l.Packages, l.constraints = nil, nil, nil
+		if l.IsUnloaded() {
+			l.Classes, l.Packages, l.constraints, l.spare = nil, nil, nil, nil
 			continue
 		}
 		maps.DeleteFunc(l.constraints, func(_ string, limit constraint) bool { return limit.class != nil && limit.class.IsUnloaded() })
 		for name, limit := range l.constraints {
-			limit.peers = slices.DeleteFunc(limit.peers, (*Loader).isDead)
+			limit.peers = slices.DeleteFunc(limit.peers, (*Loader).IsUnloaded)
 			l.constraints[name] = limit
 		}
 	}
 	m.Post(func() {
 		for _, code := range codes {
-			m.discardCompiled(code)
+			m.forget(code)
+		}
+		if hook := m.Hooks.ClassesUnloaded; hook != nil {
+			hook(classes)
 		}
 	})
 }
 
-// bury replaces a class and its methods by tombstones, and returns the code that they had.
+// tombstone is the method, and its Code the code, that the IDs of those that are gone lead to.
+func (m *Machine) tombstone() *Method { return m.hiddenNative("unloaded", abstract) }
+
+// bury replaces a class's methods by tombstones, and returns the code that they had.
 func (m *Machine) bury(c *Class) (codes []*Code) {
-	tombstone := &Class{
-		ID: c.ID, Name: c.Name, Type: 'L', Flags: classfile.Final | classfile.Abstract, Loader: c.Loader, Module: c.Module,
-		Super: m.Known.Object, Shape: c.Shape, Mirror: c.Mirror, depth: 1,
-	}
-	m.Classes[c.ID] = tombstone
 	if c.Pool == nil {
 		return nil
 	}
@@ -132,8 +144,7 @@ func (m *Machine) bury(c *Class) (codes []*Code) {
 		m.logf("class,unload", "unloading class %v", c)
 	}
 	m.Pools[c.Pool.ID] = nil
-	gone := &Method{Member: &classfile.Member{Flags: classfile.Abstract, Name: "<unloaded>", Descriptor: "()V"}, Class: tombstone}
-	gone.Code = &Code{Method: gone, Native: abstract, Hidden: true}
+	gone := m.tombstone()
 	for _, method := range slices.Concat(c.Methods, c.removed) {
 		if m.Methods[method.ID] = gone; method.Code != nil {
 			m.Codes[method.Code.ID], codes = gone.Code, append(codes, method.Code)

@@ -14,8 +14,9 @@ type Profile struct {
 	// Calls and Loops count down, in baseline code, to when the runtime wants to hear of it.
 	Calls, Loops heap.Addr
 
-	cells []uint32            // by PC: the address of an instruction's counters
-	loops map[int32]heap.Addr // by the PC of its head: how often a loop was reached at all, and from behind
+	size  int
+	cells []uint32         // by PC: the offset of an instruction's counters
+	loops map[int32]uint32 // by the PC of its head: how often a loop was reached at all, and from behind
 	wrong map[int32]uint16
 }
 
@@ -26,28 +27,36 @@ const (
 	receiverOthers = 8 * receiverShapes
 )
 
-// NewProfile allocates the counters of some code.
+// NewProfile allocates the counters of some code, in one block that starts at Calls.
 func NewProfile(h *heap.Heap, code *rt.Code) *Profile {
-	p := &Profile{heap: h, Calls: h.NewProfile(8), cells: make([]uint32, len(code.Instrs))}
-	p.Loops = p.Calls + 4
+	p := &Profile{heap: h, size: 8, cells: make([]uint32, len(code.Instrs))}
+	take := func(size int) uint32 {
+		p.size += size
+		return uint32(p.size - size)
+	}
 	for pc, in := range code.Body.Instrs {
 		switch {
 		case in.Op == bytecode.Lookupswitch:
-			p.cells[pc] = uint32(h.NewProfile(4 * len(SwitchTargets(&code.Body.Switches[in.A]))))
+			p.cells[pc] = take(4 * len(SwitchTargets(&code.Body.Switches[in.A])))
 		case in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokeinterface:
-			p.cells[pc] = uint32(h.NewProfile(receiverOthers + 4))
+			p.cells[pc] = take(receiverOthers + 4)
 		case in.Op.IsBranch() && in.Op.FallsThrough():
-			p.cells[pc] = uint32(h.NewProfile(8))
+			p.cells[pc] = take(8)
 		}
 		if in.Op.IsBranch() && int(in.A) <= pc && p.loops[in.A] == 0 {
 			if p.loops == nil {
-				p.loops = map[int32]heap.Addr{}
+				p.loops = map[int32]uint32{}
 			}
-			p.loops[in.A] = h.NewProfile(8)
+			p.loops[in.A] = take(8)
 		}
 	}
+	p.Calls = h.NewProfile(p.size)
+	p.Loops = p.Calls + 4
 	return p
 }
+
+// Free gives the counters back. No machine code may still count in them.
+func (p *Profile) Free() { p.heap.FreeProfile(p.Calls, p.size) }
 
 // SwitchTargets returns the distinct targets of a switch, in ascending order.
 func SwitchTargets(table *bytecode.Switch) []int32 {
@@ -57,7 +66,7 @@ func SwitchTargets(table *bytecode.Switch) []int32 {
 }
 
 // Cell is the address of an instruction's nth counter.
-func (p *Profile) Cell(pc int32, n int) heap.Addr { return heap.Addr(p.cells[pc]) + heap.Addr(4*n) }
+func (p *Profile) Cell(pc int32, n int) heap.Addr { return p.Calls + heap.Addr(int(p.cells[pc])+4*n) }
 
 // Count reads an instruction's nth counter. A nil profile has counted nothing.
 func (p *Profile) Count(pc int32, n int) uint32 {
@@ -100,10 +109,10 @@ func (p *Profile) Countdown(at heap.Addr) *int32 { return (*int32)(p.heap.Pointe
 
 // LoopCell is the address of the counters of the loop whose head is at pc, or 0.
 func (p *Profile) LoopCell(pc int32) heap.Addr {
-	if p == nil {
+	if p == nil || p.loops[pc] == 0 {
 		return 0
 	}
-	return p.loops[pc]
+	return p.Calls + heap.Addr(p.loops[pc])
 }
 
 // Trips estimates how often a loop's head runs each time the loop does.

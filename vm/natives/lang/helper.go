@@ -10,8 +10,10 @@ import (
 func bindHelper(table *bind.Table) {
 	table.Natives(rt.HelperName, bind.Methods{
 		"initiated": initiated,
-		"resolveClass": func(c *rt.Call) error {
-			_, err := c.Thread.ResolveClass(c.Pools[c.Int(0)], int(c.Int(1)))
+		"resolveClass": func(c *rt.Call) (err error) {
+			if pool := c.Pools[c.Int(0)]; pool != nil { // else a redefinition has dropped it
+				_, err = c.Thread.ResolveClass(pool, int(c.Int(1)))
+			}
 			return err
 		},
 		"defineTransformed": defineTransformed,
@@ -72,7 +74,7 @@ func initiated(c *rt.Call) error {
 
 func linked(c *rt.Call) error {
 	pool := c.Pools[c.Int(0)]
-	entry := &rt.Entry{Object: c.NewHandle(pool.Class.Loader, c.Ref(3))}
+	entry := &rt.Entry{Object: c.Hold(pool, c.Ref(3))}
 	if c.Ref(2) != 0 {
 		c.LoadInvokeOffsets()
 		entry.Method = c.MemberMethod(c.Ref(2))
