@@ -33,6 +33,8 @@ func TestHeavyProgramsOnOtherReleases(t *testing.T) {
 
 func TestHeavyAgentsOnOtherReleases(t *testing.T) { onOtherReleases(t, compareAgents) }
 
+func TestHeavyRunTimeRulesOnOtherReleases(t *testing.T) { onOtherReleases(t, compareChecks) }
+
 // internals needs options of javac: it has nested continuations, a dump of virtual threads, and what JDK 21 only previews.
 const internals = `import java.util.*;
 import jdk.internal.vm.*;

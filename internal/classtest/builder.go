@@ -11,15 +11,25 @@ import (
 
 // Builder assembles a public class, without checking anything.
 type Builder struct {
+	Flags              classfile.Flags
 	major, this, super int
+	interfaces         []int
 	pool               [][]byte
 	methods            [][]byte
 }
 
 // NewBuilder starts a class that extends Object.
 func NewBuilder(name string, major int) *Builder {
-	b := &Builder{major: major}
+	b := &Builder{Flags: classfile.Public | classfile.Super, major: major}
 	b.this, b.super = b.Class(name), b.Class("java/lang/Object")
+	return b
+}
+
+// Implement adds superinterfaces.
+func (b *Builder) Implement(names ...string) *Builder {
+	for _, name := range names {
+		b.interfaces = append(b.interfaces, b.Class(name))
+	}
 	return b
 }
 
@@ -76,6 +86,11 @@ func (b *Builder) Method(name, descriptor string, code classfile.Code) *Builder 
 	if name == "<init>" {
 		flags = classfile.Public
 	}
+	return b.MethodWith(flags, name, descriptor, code)
+}
+
+// MethodWith adds any method that has code.
+func (b *Builder) MethodWith(flags classfile.Flags, name, descriptor string, code classfile.Code) *Builder {
 	body := slices.Concat(Words(code.MaxStack, code.MaxLocals), sized(code.Bytes), Words(len(code.Handlers)))
 	for _, h := range code.Handlers {
 		body = append(body, Words(h.Start, h.End, h.Target, h.CatchType)...)
@@ -89,5 +104,5 @@ func (b *Builder) Method(name, descriptor string, code classfile.Code) *Builder 
 func (b *Builder) Bytes() []byte {
 	return slices.Concat(
 		Words(0xCAFE, 0xBABE, 0, b.major, len(b.pool)+1), slices.Concat(b.pool...),
-		Words(int(classfile.Public|classfile.Super), b.this, b.super, 0, 0, len(b.methods)), slices.Concat(b.methods...), Words(0))
+		Words(int(b.Flags), b.this, b.super, len(b.interfaces)), Words(b.interfaces...), Words(0, len(b.methods)), slices.Concat(b.methods...), Words(0))
 }

@@ -76,6 +76,8 @@ func executeUncommon(t *rt.Thread) error {
 			return err
 		}
 		return t.Enter(callee, args, 0)
+	case op == rt.OpCheckedReturn:
+		return t.CheckedReturn()
 	case rt.IsUnresolved(op):
 		frame.Flags |= rt.Reported
 		return t.Quicken()

@@ -347,6 +347,9 @@ dispatch:
 		if array == arena || index >= length(array) {
 			goto slow
 		}
+		if *(*int32)(array) == in.A {
+			s[s1] &= 1
+		}
 		*(*uint8)(element(array, index, 0)) = uint8(s[s1])
 	case bc.Aastore:
 		array, index := object(arena, s[s3]), uint32(s[s2])
@@ -435,7 +438,20 @@ dispatch:
 		record := field(arena, *(*uint32)(at)+uint32(m.Methods[in.A].VTableSlot))
 		callee = m.Methods[field(arena, record+rt.RecordMethodID)]
 		goto call
-	case bc.Ireturn, bc.Freturn, bc.Areturn:
+	case bc.Ireturn:
+		switch in.Type { // bc.Narrow, which would be a call
+		case 0:
+		case 'Z':
+			s[s1] &= 1
+		case 'B':
+			s[s1] = word(int32(int8(s[s1])))
+		case 'C':
+			s[s1] = uint64(uint16(s[s1]))
+		case 'S':
+			s[s1] = word(int32(int16(s[s1])))
+		}
+		fallthrough
+	case bc.Freturn, bc.Areturn:
 		*(*uint64)(fp) = s[s1]
 		goto leave
 	case bc.Lreturn, bc.Dreturn:

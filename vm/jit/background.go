@@ -53,7 +53,7 @@ func (c *Compiler) optimize(code *rt.Code, loop int32) {
 	const largest = 6000 // instructions
 	m := methodOf(code)
 	if m.optimized[loop] != nil || m.hopeless || c.pending == mostPending || c.cache.full ||
-		len(code.Instrs) > largest || code.Method.IsPrivilegedCall() {
+		len(code.Instrs) > largest || code.Irregular || code.Method.IsPrivilegedCall() {
 		return
 	}
 	defer c.spendSince(time.Now())

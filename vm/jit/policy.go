@@ -104,7 +104,7 @@ func (c *Compiler) unitForLoop(code *rt.Code, pc int32) *unit {
 
 func (c *Compiler) baselineOf(code *rt.Code, pc int32) *unit {
 	m := methodOf(code)
-	if m.baseline == nil && !c.cache.full {
+	if m.baseline == nil && !c.cache.full && !code.Irregular {
 		defer c.spendSince(time.Now())
 		u := c.newUnit(code, Baseline, pc)
 		c.dependOn(u, code)

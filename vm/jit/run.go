@@ -138,7 +138,7 @@ func (c *Compiler) handleCall(t *rt.Thread, exit mach.Exit, fp heap.Addr) bool {
 	method := m.MethodOfRecord(*m.Heap.Word(mach.WordRecord))
 	var err error
 	if exit == mach.ExitDispatch {
-		method, err = m.Select(m.ClassOf(*m.Heap.RefAt(fp)), method)
+		method, err = t.Dispatch(m.ClassOf(*m.Heap.RefAt(fp)), method)
 	}
 	if err == nil {
 		err = t.Enter(method, fp, 0)

@@ -33,6 +33,8 @@ type Traits struct {
 	HasSourceLauncher bool
 	// BlamesOverflow: a class whose initialiser overflowed the stack is refused with a cause that says so.
 	BlamesOverflow bool
+	// NamesConflictingDefaults: a call of conflicting default methods says so through an interface too, and does not call them abstract.
+	NamesConflictingDefaults bool
 	// WaitingIsNotContending: a debugger is told of no contended monitor for a thread in Object.wait.
 	WaitingIsNotContending bool
 }
@@ -47,12 +49,13 @@ func Of(feature int) Traits {
 		WalksContinuations:     from21,
 		SaysExecFailed:         from21,
 
-		UnmountsInMonitors:     from25,
-		CountsWalkedFrames:     from25,
-		ExplainsSealing:        from25,
-		RoundsTanhAndCbrt:      from25,
-		HasSourceLauncher:      from25,
-		BlamesOverflow:         from25,
-		WaitingIsNotContending: from25,
+		UnmountsInMonitors:       from25,
+		CountsWalkedFrames:       from25,
+		ExplainsSealing:          from25,
+		RoundsTanhAndCbrt:        from25,
+		HasSourceLauncher:        from25,
+		BlamesOverflow:           from25,
+		NamesConflictingDefaults: from25,
+		WaitingIsNotContending:   from25,
 	}
 }

@@ -31,20 +31,23 @@ func (c *Class) ExportsTo(module *Module) bool {
 	return pkg != nil && (pkg.ExportedToAll || pkg.ExportedTo[module] || pkg.ExportedUnnamed && module.Name == "")
 }
 
+func (c *Class) canAccess(to *Class) bool {
+	return c.mayAccessAnything() || to.File == nil || c.SamePackage(to) ||
+		to.Flags.Has(classfile.Public) && c.Module.CanRead(to.Module) && to.ExportsTo(c.Module)
+}
+
 // classAccess reports whether from may use a class. If modules forbid it, it also says why.
 func (m *Machine) classAccess(from, to *Class) (allowed bool, moduleProblem string) {
 	var because string
 	switch {
-	case from.mayAccessAnything() || to.File == nil || from.SamePackage(to):
+	case from.canAccess(to):
 		return true, ""
 	case !to.Flags.Has(classfile.Public):
 		return false, ""
 	case !from.Module.CanRead(to.Module):
 		because = m.moduleName(from.Module) + " does not read " + m.moduleName(to.Module)
-	case !to.ExportsTo(from.Module):
-		because = m.moduleName(to.Module) + " does not export " + classfile.JavaName(to.Package()) + " to " + m.moduleName(from.Module)
 	default:
-		return true, ""
+		because = m.moduleName(to.Module) + " does not export " + classfile.JavaName(to.Package()) + " to " + m.moduleName(from.Module)
 	}
 	return false, fmt.Sprintf("class %v (in %s) cannot access class %v (in %s) because %s", from, m.moduleName(from.Module), to, m.moduleName(to.Module), because)
 }

@@ -29,6 +29,8 @@ type Code struct {
 	Synchronized bool
 	// Hidden code is left out of stack traces.
 	Hidden bool
+	// Irregular code needs checks that only the interpreter makes: see checks.go.
+	Irregular bool
 	// Rebuilt is set once a frame has come back from optimised code, which keeps only the locals that Body.Keeps.
 	Rebuilt bool
 	// Tier belongs to the compiler.
@@ -60,11 +62,12 @@ type Instr struct {
 	Op bytecode.Op
 	// Quick is the bytecode's operation until it is resolved, and then one of those below.
 	Quick bytecode.Op
-	// Type is the descriptor letter of a field, constant or call result.
+	// Type is the descriptor letter of a field, constant or call result, or what an ireturn must narrow to.
 	Type byte
 	// Top is the offset in the frame of the first free operand slot.
 	Top int32
 	// A and B are as in bytecode.Instr, but locals are byte offsets and B of a call is its arguments' bytes.
+	// A of a bastore that must keep one bit of a boolean is the shape of boolean[].
 	A, B int32
 }
 
@@ -78,13 +81,15 @@ const (
 	OpGetField                            // A: the offset
 	OpGetField32
 	OpPutField
-	OpNew         // A: the shape; B: the size
-	OpNewArray    // A: the array's shape
-	OpCheckCast   // A: the class's shape
-	OpInstanceOf  // A: the class's shape
-	OpCallStatic  // A: the method's ID
-	OpCallSpecial // as OpCallStatic, after a null check
-	OpCallVirtual // A: the resolved method's ID
+	OpNew           // A: the shape; B: the size
+	OpNewArray      // A: the array's shape
+	OpCheckCast     // A: the class's shape
+	OpInstanceOf    // A: the class's shape
+	OpCheckedReturn // any return, in a method that may unbalance its monitors
+	OpCallStatic    // A: the method's ID
+	OpCallSpecial   // as OpCallStatic, after a null check
+	OpCallChecked   // as OpCallSpecial, after checking for Code.RequiredReceiver
+	OpCallVirtual   // A: the resolved method's ID
 	OpCallInterface
 	OpCallAppendix // A: an index for Code.Appendix
 	OpInvokeBasic
@@ -123,6 +128,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	if code.Native != nil {
 		code.describeArguments()
 	} else {
+		m.addChecks(code)
 		code.Countdown = m.InitialCountdown(code)
 	}
 	code.ID = int32(len(m.Codes))

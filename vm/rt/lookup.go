@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 )
@@ -77,8 +78,7 @@ func (m *Machine) Select(c *Class, resolved *Method) (*Method, error) {
 	}
 	table := heap.Addr(*m.Heap.U32(m.findSupertype(c.Shape, resolved.Class) + 4))
 	if table == 0 {
-		changed := &Changed{Class: c, Was: "a subtype of " + resolved.Class.String(), Is: "not one"}
-		return nil, WithEvidence(changed, Throw(IncompatibleClassChangeError, "Class %v does not implement the requested interface %v", c, resolved.Class))
+		return nil, doesNotImplement(c, resolved.Class)
 	}
 	slot := m.Heap.U32(table + 4*heap.Addr(resolved.Index))
 	if *slot == 0 {
@@ -89,6 +89,11 @@ func (m *Machine) Select(c *Class, resolved *Method) (*Method, error) {
 		*slot = uint32(selected.Record)
 	}
 	return m.MethodOfRecord(heap.Addr(*slot)), nil
+}
+
+func doesNotImplement(c, required *Class) error {
+	changed := &Changed{Class: c, Was: "a subtype of " + required.String(), Is: "not one"}
+	return WithEvidence(changed, Throw(IncompatibleClassChangeError, "Class %v does not implement the requested interface %v", c, required))
 }
 
 func (c *Class) selectInterfaceMethod(resolved *Method) (*Method, error) {
@@ -111,13 +116,30 @@ func (c *Class) selectInterfaceMethod(resolved *Method) (*Method, error) {
 	for _, method := range concrete {
 		names += " " + method.Class.Name + "." + method.Name
 	}
-	return nil, Throw(IncompatibleClassChangeError, "Conflicting default methods:%s", names)
+	return nil, Throw(IncompatibleClassChangeError, conflictingDefaults+"%s", names)
+}
+
+const conflictingDefaults = "Conflicting default methods:"
+
+// Dispatch is Select for the call that the thread is making.
+func (t *Thread) Dispatch(c *Class, resolved *Method) (*Method, error) {
+	selected, err := t.Machine.Select(c, resolved)
+	if err != nil && !t.Machine.Release.NamesConflictingDefaults && strings.Contains(err.Error(), conflictingDefaults) {
+		if frame := t.interpretedTop(); frame.Code.Body.Instrs[frame.PC].Op != bytecode.Invokevirtual {
+			return nil, abstractMethod(c, resolved)
+		}
+	}
+	return selected, err
 }
 
 func abstractMethod(receiver *Class, resolved *Method) error {
+	signature := Signature(resolved.Name, resolved.Descriptor)
+	if resolved.Flags.Has(classfile.Abstract) {
+		signature = "abstract " + signature
+	}
 	return WithEvidence(&Unimplemented{receiver, resolved}, Throw("java/lang/AbstractMethodError",
-		"Receiver class %v does not define or inherit an implementation of the resolved method 'abstract %s' of %s %v.",
-		receiver, Signature(resolved.Name, resolved.Descriptor), resolved.Class.Kind(), resolved.Class))
+		"Receiver class %v does not define or inherit an implementation of the resolved method '%s' of %s %v.",
+		receiver, signature, resolved.Class.Kind(), resolved.Class))
 }
 
 // SelectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.

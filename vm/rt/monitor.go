@@ -153,21 +153,32 @@ func (m *Machine) release(object heap.Ref) {
 	m.dropIfIdle(object, queues)
 }
 
-// Unlock is the monitorexit instruction.
+// Unlock is the monitorexit instruction, which can release only what its own frame has locked.
 func (t *Thread) Unlock(object heap.Ref) error {
-	for i, lock := range slices.Backward(t.Locks()) {
+	first := t.firstLockOf(t.Top().FP)
+	for i, lock := range slices.Backward(t.Locks()[first:]) {
 		if lock.Object == object {
-			t.dropLock(i)
+			t.dropLock(first + i)
 			return nil
 		}
 	}
-	return NotOwner()
+	return Throw(illegalMonitorState, "")
 }
 
-// NotOwner is the error for using a monitor that the thread does not hold.
-func NotOwner() error {
-	return Throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
+// firstLockOf returns the index in Locks at which those of the top frame, at fp, start.
+func (t *Thread) firstLockOf(fp heap.Addr) int {
+	locks := t.Locks()
+	first := len(locks)
+	for first > 0 && t.FrameOf(locks[first-1]) >= fp {
+		first--
+	}
+	return first
 }
+
+const illegalMonitorState = "java/lang/IllegalMonitorStateException"
+
+// NotOwner is the error for using a monitor that the thread does not hold.
+func NotOwner() error { return Throw(illegalMonitorState, "current thread is not owner") }
 
 func (t *Thread) dropLock(i int) {
 	locks := t.Locks()
@@ -181,8 +192,8 @@ func (t *Thread) dropLock(i int) {
 
 // UnlockFrame releases the monitors that the top frame, at fp, still holds.
 func (t *Thread) UnlockFrame(fp heap.Addr) {
-	for locks := t.Locks(); len(locks) > 0 && t.FrameOf(locks[len(locks)-1]) >= fp; locks = t.Locks() {
-		t.dropLock(len(locks) - 1)
+	for first := t.firstLockOf(fp); len(t.Locks()) > first; {
+		t.dropLock(len(t.Locks()) - 1)
 	}
 }
 

@@ -239,6 +239,9 @@ func (q *quickener) call(op bytecode.Op) error {
 	default:
 		q.in.Quick = OpCallVirtual
 	}
+	if q.in.Quick == OpCallSpecial && q.needsReceiverCheck(op, entry.Class, method) {
+		q.in.Quick = OpCallChecked
+	}
 	q.in.A = method.ID
 	return nil
 }
@@ -297,7 +300,7 @@ func (t *Thread) Callee(code *Code, in *Instr, args heap.Addr) (*Method, error) 
 		if method = m.MemberMethod(*m.Heap.RefAt(end - SlotSize)); method.IsStatic() {
 			return method, nil
 		}
-	case OpCallSpecial, OpCallVirtual, OpCallInterface:
+	case OpCallSpecial, OpCallChecked, OpCallVirtual, OpCallInterface:
 		method = m.Methods[in.A]
 	}
 	receiver := *m.Heap.RefAt(args)
@@ -306,10 +309,12 @@ func (t *Thread) Callee(code *Code, in *Instr, args heap.Addr) (*Method, error) 
 		return nil, NullPointer()
 	case in.Quick == OpInvokeBasic:
 		return m.HandleEntry(receiver), nil
+	case in.Quick == OpCallChecked:
+		return method, t.checkReceiver(m.ClassOf(receiver))
 	case in.Quick == OpCallSpecial || in.Quick == OpLinkDirect:
 		return method, nil
 	}
-	return m.Select(m.ClassOf(receiver), method)
+	return t.Dispatch(m.ClassOf(receiver), method)
 }
 
 // HasReceiver reports whether an OpCallAppendix was an invokevirtual, whose first argument must not be null.

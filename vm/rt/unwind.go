@@ -29,10 +29,20 @@ func (t *Thread) Unwind() {
 				if handler <= frame.PC {
 					m.NewTurn()
 				}
+				thrownAt := frame.PC
 				frame.PC = handler
 				frame.Flags &^= Reported
 				*m.Slot(frame.FP + heap.Addr(frame.Code.StackBase)) = Ref(exception)
+				if frame.Code.Irregular {
+					if err := t.checkCatch(thrownAt); err != nil {
+						t.Fail(err)
+					}
+				}
 				return
+			}
+			if frame.Code.Irregular && !t.holdsOnlyMethodMonitor(frame) {
+				exception = t.newErrorInPlace(illegalMonitorState, "")
+				class = m.ClassOf(exception)
 			}
 		}
 		if t.pop(exception).Flags&ReturnsToHost != 0 {
@@ -55,7 +65,7 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 		if l.PC < handler.Start || l.PC >= handler.End {
 			continue
 		}
-		if handler.CatchType == 0 {
+		if handler.CatchType == 0 || l.Code.Irregular && l.Code.forbiddenCatch(handler) != nil {
 			return handler.Target, true
 		}
 		name := pool.File.Pool.Text(handler.CatchType)

@@ -94,6 +94,13 @@ func (c *compiler) storeElement(typ byte) {
 		c.TestStorable(array, c.operand(1, D))
 		c.Jcc(NotEqual, c.leave(mach.Rare))
 	}
+	if booleans := c.in.A; typ == 'B' && booleans != 0 {
+		value, bytes := c.operand(1, D), c.NewLabel()
+		c.Imm(Cmp, D, mach.Field(array, heap.ShapeOffset), booleans)
+		c.Jcc(NotEqual, bytes)
+		c.Imm(And, D, R(value), 1)
+		c.Bind(bytes)
+	}
 	element := c.Element(array, index, mach.ElementShift(typ), heap.ArrayBase)
 	if c.store(typ, element); typ == 'L' {
 		c.MarkSlot(element)

@@ -224,6 +224,11 @@ func (c *compiler) call() {
 		fallthrough
 	case rt.OpCallStatic, rt.OpCallSpecial:
 		method = c.machine.Methods[in.A]
+	case rt.OpCallChecked:
+		c.Emit(Mov, D, RAX, mach.Field(RAX, heap.ShapeOffset))
+		c.TestSubtype(RAX, mach.SupertypeOf(c.code.RequiredReceiver(c.pc)))
+		c.Jcc(NotEqual, c.leave(mach.Rare))
+		method = c.machine.Methods[in.A]
 	case rt.OpCallAppendix:
 		target, appendix := c.code.Appendix(in)
 		c.Emit(Mov, D, RAX, mach.Word(heap.Addr(appendix)))

@@ -109,6 +109,11 @@ func (c *compiler) exit(op bc.Op) {
 	if pops, _ := op.Effect(); pops != "" {
 		c.Move(Q, RAX, c.operand(slots(pops[0]), mach.SizeOf(pops[0])))
 	}
+	if typ := c.in.Type; typ == 'Z' {
+		c.Imm(And, D, R(RAX), 1)
+	} else if typ != 0 {
+		c.Load(typ, RAX, R(RAX))
+	}
 	c.Ret()
 	c.cached = 0
 }

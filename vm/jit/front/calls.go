@@ -29,6 +29,9 @@ func (b *builder) call(in *rt.Instr) {
 		b.nonNull(s.args[0])
 	}
 	switch in.Quick {
+	case rt.OpCallChecked:
+		b.guard(ir.Test{Cond: ir.Castable, X: s.args[0], Y: b.Shape(f.code.RequiredReceiver(f.pc))}, mach.Rare)
+		fallthrough
 	case rt.OpCallStatic, rt.OpCallSpecial:
 		b.callKnown(s, m.Methods[in.A])
 	case rt.OpCallVirtual, rt.OpCallInterface:

@@ -25,7 +25,7 @@ const (
 
 func (b *builder) isWorthInlining(code *rt.Code) bool {
 	method, size := code.Method, len(code.Instrs)
-	if b.frame.depth >= deepestEver || method.IsPrivilegedCall() ||
+	if b.frame.depth >= deepestEver || code.Irregular || method.IsPrivilegedCall() ||
 		method.HasJDKAnnotation("Ljdk/internal/vm/annotation/DontInline;") || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ChangesCurrentThread;") {
 		return false
 	}

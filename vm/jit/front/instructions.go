@@ -38,7 +38,7 @@ func (b *builder) instruction(n *node) (transferred bool) {
 	case op == bc.Return:
 		b.returnFrom(nil)
 	case op >= bc.Ireturn && op <= bc.Areturn:
-		b.returnFrom(f.at(slotsOf(f.code.Result)))
+		b.returnFrom(b.narrowed(f.at(slotsOf(f.code.Result)), in.Type))
 	case op <= bc.JsrW && op.IsBranch():
 		b.branch(n, op)
 	default:
@@ -104,6 +104,8 @@ func (b *builder) straight(in *rt.Instr) {
 		b.arithmetic(op)
 	case op >= bc.Iaload && op <= bc.Saload:
 		f.set(2, b.loadElement(mach.ElementType(op), f.at(2), f.at(1)))
+	case op == bc.Bastore && in.A != 0:
+		b.storeElement('B', f.at(3), f.at(2), b.narrowedIf(b.nonNull(f.at(3)), b.classOperand(in), f.at(1)))
 	case op >= bc.Iastore && op <= bc.Sastore:
 		size := slotsOf(mach.ElementType(op))
 		b.storeElement(mach.ElementType(op), f.at(size+2), f.at(size+1), f.at(size))
@@ -140,6 +142,30 @@ func (b *builder) objectInstruction(in *rt.Instr) {
 	default:
 		panic("no case for " + in.Quick.String())
 	}
+}
+
+// narrowed is bytecode.Narrow.
+func (b *builder) narrowed(v *ir.Value, typ byte) *ir.Value {
+	switch typ {
+	case 0:
+		return v
+	case 'Z':
+		return b.Make(ir.And, 'I', v, b.Int(1))
+	}
+	converted := b.NewValue(ir.Convert, 'I', v)
+	converted.Mem = typ
+	return b.Add(converted)
+}
+
+// narrowedIf is the value to store in an array of bytes or of booleans.
+func (b *builder) narrowedIf(array *ir.Value, booleans *rt.Class, v *ir.Value) *ir.Value {
+	switch class := array.Class; {
+	case class == booleans:
+		return b.narrowed(v, 'Z')
+	case class != nil && class.IsArray():
+		return v
+	}
+	return b.Add(b.NewTest(ir.Select, 'I', ir.Test{Cond: ir.Eq, X: b.ShapeOf(array), Y: b.Shape(booleans)}, b.narrowed(v, 'Z'), v))
 }
 
 func (b *builder) classOperand(in *rt.Instr) *rt.Class {
