@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"jdbg/vm/classpath"
@@ -96,17 +97,38 @@ func (v *VM) Close() {
 // means that the machine itself could not go on: see Fault and world.Divergence.
 func (v *VM) Run() (exitCode int, err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer v.StopCountingCPU()
+	for halted := false; !halted; exitCode, halted = v.Halted() {
+		if err := v.runToHaltOrFault(); err != nil {
+			return 1, err
+		}
+	}
+	v.natives.Halted()
+	return exitCode, nil
+}
+
+func (v *VM) runToHaltOrFault() (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			exitCode, err = 1, v.explainPanic(cause)
+		if cause := recover(); v.isPastEndOfFile(cause) {
+			v.Current().InjectMemoryFault()
+		} else if cause != nil {
+			err = v.explainPanic(cause)
 		}
 	}()
 	for t := v.Schedule(); t != nil; t = v.Schedule() {
 		v.runSlice(t)
 	}
-	v.natives.Halted()
-	exitCode, _ = v.Halted()
-	return exitCode, nil
+	return nil
+}
+
+// isPastEndOfFile reports whether a panic is that of a native which touched a mapped file that has shrunk.
+func (v *VM) isPastEndOfFile(cause any) bool {
+	fault, ok := cause.(interface{ Addr() uintptr })
+	if t := v.Current(); !ok || t == nil || t.State != rt.Runnable || t.Top().Code.Native == nil {
+		return false
+	}
+	at := heap.Addr(fault.Addr() - uintptr(v.Heap.Pointer(0)))
+	return slices.ContainsFunc(v.Heap.Mappings(), func(file heap.Span) bool { return at >= file.Start && at < file.End })
 }
 
 // runSlice runs a thread that the scheduler has chosen, until that must choose again.

@@ -110,6 +110,11 @@ func (m Arena) Dirty(a Addr, n int) {
 	}
 }
 
+// IsDirect reports whether an address is in direct memory. A signal handler may call it.
+//
+//go:nosplit
+func IsDirect(a Addr) bool { return a >= directStart && a < arenaSize }
+
 // Contains reports whether n bytes at a are mapped memory.
 func (m Arena) Contains(a Addr, n int64) bool {
 	return a >= Registers && a <= arenaSize && n >= 0 && Addr(n) <= arenaSize-a

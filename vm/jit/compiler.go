@@ -22,6 +22,7 @@ import (
 	"jdbg/vm/jit/mach"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
+	"jdbg/vm/sys"
 )
 
 // Compiler owns one machine's compiled code. It belongs to the machine's goroutine.
@@ -41,6 +42,8 @@ type Compiler struct {
 	loopEntries int
 	lastID      int
 	prepaid     int64 // the ticks of the running frame that allocate has charged ahead of it
+	parking     []byte // see faults
+	faulted     bool   // the running code has touched a mapped file past its end
 	background
 	reclamation
 }
@@ -68,6 +71,11 @@ func New(o *options.Options) (*Compiler, error) {
 	if err := c.cache.reserve(o.CodeCache); err != nil {
 		return nil, err
 	}
+	var err error
+	if c.parking, err = sys.Reserve(parkingPlaces * hostPage); err != nil {
+		c.cache.release()
+		return nil, err
+	}
 	text, offsets := mach.Stubs()
 	start := c.cache.add(text)
 	c.cache.stubsEnd = len(text)
@@ -77,9 +85,8 @@ func New(o *options.Options) (*Compiler, error) {
 	if !o.PerfMap {
 		return c, nil
 	}
-	var err error
 	if c.perfMap, err = os.OpenFile(fmt.Sprintf("/tmp/perf-%d.map", os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
-		c.cache.release()
+		c.Close()
 		return nil, err
 	}
 	_, err = fmt.Fprintf(c.perfMap, "%x %x [stubs]\n", start, len(text))
@@ -92,6 +99,7 @@ func (c *Compiler) MethodEntry() uintptr { return c.stubs[mach.StubCall] }
 // Attach makes the compiler a machine's, before that runs any code.
 func (c *Compiler) Attach(m *rt.Machine) {
 	c.machine, m.Compiler = m, c
+	c.prepareForFaults()
 	*m.Heap.Word(mach.WordMirrorShape) = m.Known.MirrorClass
 	for stub, address := range c.stubs {
 		*m.Heap.U64(mach.Stub(stub).Slot()) = uint64(address)
@@ -107,6 +115,7 @@ func (c *Compiler) Close() {
 		}
 	}
 	c.cache.release()
+	sys.Unreserve(c.parking)
 	_ = c.perfMap.Close() // an error if there is none
 }
 

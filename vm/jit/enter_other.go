@@ -8,3 +8,5 @@ import "unsafe"
 func Supported() bool { return false }
 
 func enter(uintptr, unsafe.Pointer, *Compiler) { panic("there is no compiler for this processor") }
+
+func catchBusErrors() {}

@@ -15,7 +15,7 @@ func (c *Compiler) hasTicks() bool {
 			return false
 		}
 	}
-	return true
+	return !c.faulted
 }
 
 // Call runs the Entering frame on top of the stack in compiled code, if it should, and reports whether it did.
@@ -99,6 +99,10 @@ func (c *Compiler) execute(t *rt.Thread, stub mach.Stub) {
 	h, s := c.machine.Heap, t.Tier.(*machineStack)
 	*h.U64(mach.WordFPLimit), *h.U64(mach.WordMachineLimit) = uint64(c.host(t.StackLimit)), uint64(s.limit())
 	enter(c.ready(t, stub), h.Pointer(0), c)
+	if c.faulted {
+		c.faulted = false
+		t.InjectMemoryFault()
+	}
 }
 
 // ready tells machine code where the thread stands, and returns a stub's address.
@@ -110,6 +114,7 @@ func (c *Compiler) ready(t *rt.Thread, stub mach.Stub) uintptr {
 
 // handleExit returns the stub by which the code that has just left can go on, or 0.
 func (c *Compiler) handleExit() uintptr {
+	c.noticeFault()
 	m, h, t := c.machine, c.machine.Heap, c.machine.Current()
 	s := t.Tier.(*machineStack)
 	s.top, m.Budget = uintptr(*h.U64(mach.WordSP)), int64(*h.U64(mach.WordTicks))+mach.TickMargin

@@ -113,6 +113,11 @@ func (t *Thread) Inject(exception heap.Ref) {
 	t.resume, t.Exception = nil, exception
 }
 
+// InjectMemoryFault is Inject for a thread that has touched a mapped file past its end.
+func (t *Thread) InjectMemoryFault() {
+	t.Inject(t.newErrorInPlace(InternalError, "a fault occurred in an unsafe memory access operation"))
+}
+
 // endWait takes the thread out of whatever it waits in.
 func (t *Thread) endWait() {
 	if t.State == Runnable && t.AwaitedMonitor == 0 {

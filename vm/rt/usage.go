@@ -1,16 +1,19 @@
 package rt
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"jdbg/vm/heap"
+	"jdbg/vm/sys"
 )
 
 // Usage is what a thread has consumed. Only the counts are the same in every
 // run, so the rest must reach Java through the world.
 type Usage struct {
+	// Running is processor time once CountCPU has been called.
 	Running   time.Duration
 	Allocated int64
 	// How often it has waited to enter a monitor, and how often for anything else that Java calls waiting.
@@ -25,7 +28,8 @@ type accounts struct {
 	PeakThreads     int
 	Metaspace       Metaspace
 
-	// The stopwatch and the heap's count of bytes when a thread was last charged.
+	countsCPU bool
+	// The clock and the heap's count of bytes when a thread was last charged.
 	chargedAt    time.Duration
 	chargedBytes int64
 
@@ -61,12 +65,47 @@ func (s *Metaspace) remove(c *Class) {
 
 // charge puts what has been consumed since the last call down to t, or to nobody if that is nil.
 func (m *Machine) charge(t *Thread) {
-	now, bytes := m.World.Stopwatch(), m.Heap.Allocated()
+	now, bytes := m.clock(), m.Heap.Allocated()
 	if t != nil {
 		t.usage.Running += now - m.chargedAt
 		t.usage.Allocated += bytes - m.chargedBytes
 	}
 	m.chargedAt, m.chargedBytes = now, bytes
+}
+
+func (m *Machine) clock() time.Duration {
+	if m.countsCPU {
+		return sys.ThreadCPUTime()
+	}
+	return m.World.Stopwatch()
+}
+
+// CountCPU charges threads by the processor's clock from now on. That costs a system call at
+// each switch, so until a program asks they are charged real time, which is then scaled to fit.
+func (m *Machine) CountCPU() {
+	if m.countsCPU {
+		return
+	}
+	m.charge(m.current)
+	var charged time.Duration
+	for _, t := range m.Threads {
+		charged += t.usage.Running
+	}
+	if share := float64(sys.ProcessCPUTime()) / float64(charged); share < 1 {
+		for _, t := range m.Threads {
+			t.usage.Running = time.Duration(share * float64(t.usage.Running))
+		}
+	}
+	runtime.LockOSThread()
+	m.countsCPU, m.chargedAt = true, sys.ThreadCPUTime()
+}
+
+// StopCountingCPU frees the machine's goroutine from the host thread that CountCPU tied it to.
+func (m *Machine) StopCountingCPU() {
+	if m.countsCPU {
+		runtime.UnlockOSThread()
+		m.countsCPU, m.chargedAt = false, m.World.Stopwatch()
+	}
 }
 
 // account charges the time spent in the state that was last accounted for, and counts a change of state.

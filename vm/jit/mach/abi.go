@@ -44,8 +44,9 @@ const (
 	WordFPLimit      // the thread's StackLimit as a host address
 	WordMachineLimit // how low the machine stack may go
 	WordMirrorShape  // the offset in a Class object of the shape that it stands for
-	wordStubs
+	WordFaults       // and the next seven
 
+	wordStubs = WordFaults + 8*8
 	wordSaved = wordStubs + 8*heap.Addr(numStubs)
 )
 

@@ -47,7 +47,7 @@ func bindSystem(table *bind.Table) {
 
 		"getHostConfiguredCpuCount0": processors,
 		"getHostOnlineCpuCount0":     processors,
-		"getProcessCpuTime0":         figure(func(*rt.Call) int64 { return int64(processTime()) }),
+		"getProcessCpuTime0":         figure(func(*rt.Call) int64 { return int64(sys.ProcessCPUTime()) }),
 		"getHostTotalCpuTicks0":      figure(func(*rt.Call) int64 { return int64(processorTimes()[allProcessors].total) }),
 		"getCpuLoad0":                loads.of(func(*rt.Call) string { return allProcessors }),
 		"getSingleCpuLoad0":          loads.of(func(c *rt.Call) string { return allProcessors + strconv.Itoa(int(c.Int(1))) }),
@@ -78,12 +78,6 @@ func loadAverages(c *rt.Call) error {
 		heap.Elements[float64](c.Heap, c.Ref(1))[i] = float64(load) / scale
 	}
 	return c.Return(c.Arg(2))
-}
-
-func processTime() time.Duration {
-	var used unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used) // every kernel has this clock
-	return time.Duration(used.Nano())
 }
 
 type processorTime struct{ busy, total time.Duration }
@@ -122,7 +116,7 @@ func (previous loadMeter) of(subject func(*rt.Call) string) rt.Native {
 
 func (previous loadMeter) read(subject string) float64 {
 	times := processorTimes()
-	times[thisProcess] = processorTime{processTime(), times[allProcessors].total}
+	times[thisProcess] = processorTime{sys.ProcessCPUTime(), times[allProcessors].total}
 	now, before := times[subject], previous[subject]
 	if previous[subject] = now; now.total == 0 {
 		return undefined

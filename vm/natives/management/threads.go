@@ -35,8 +35,8 @@ func bindThreads(table *bind.Table) {
 		"getTotalThreadCount":  func(c *rt.Call) error { return c.ReturnLong(c.StartedThreads()) },
 	})
 	// The machine cannot tell the time that a thread spends in the kernel from the rest.
-	running := func(u rt.Usage) int64 { return int64(u.Running) }
-	allocated := func(u rt.Usage) int64 { return u.Allocated }
+	running := func(t *rt.Thread) int64 { t.Machine.CountCPU(); return int64(t.Usage().Running) }
+	allocated := func(t *rt.Thread) int64 { return t.Usage().Allocated }
 	table.Natives("sun/management/ThreadImpl", bind.Methods{
 		"setThreadCpuTimeEnabled0":              enableCPUTime,
 		"setThreadAllocatedMemoryEnabled0":      enableAllocation,
@@ -85,23 +85,23 @@ func listedThreads(c *rt.Call) []*rt.Thread {
 }
 
 // usages gives -1 for a thread that is nil.
-func usages(c *rt.Call, threads []*rt.Thread, pick func(rt.Usage) int64) []int64 {
+func usages(c *rt.Call, threads []*rt.Thread, pick func(*rt.Thread) int64) []int64 {
 	return figures(c, func() []int64 {
 		values := slices.Repeat([]int64{-1}, len(threads))
 		for i, t := range threads {
 			if t != nil {
-				values[i] = pick(t.Usage())
+				values[i] = pick(t)
 			}
 		}
 		return values
 	})
 }
 
-func usageOfOne(pick func(rt.Usage) int64) rt.Native {
+func usageOfOne(pick func(*rt.Thread) int64) rt.Native {
 	return func(c *rt.Call) error { return c.ReturnLong(usages(c, threadsWithIDs(c, c.Long(0)), pick)[0]) }
 }
 
-func usageOfEach(pick func(rt.Usage) int64) rt.Native {
+func usageOfEach(pick func(*rt.Thread) int64) rt.Native {
 	return func(c *rt.Call) error {
 		copy(heap.Elements[int64](c.Heap, c.Ref(1)), usages(c, listedThreads(c), pick))
 		return nil
@@ -165,8 +165,8 @@ func ownedSynchronizers(c *rt.Call) map[heap.Ref][]heap.Ref {
 func describeThreads(c *rt.Call, threads []*rt.Thread, infos heap.Ref, wanted detail) error {
 	const descriptor = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"
 	constructions := make([]heap.Ref, len(threads))
-	blocked := usages(c, threads, func(u rt.Usage) int64 { return u.Blocked.Milliseconds() })
-	waited := usages(c, threads, func(u rt.Usage) int64 { return u.Waited.Milliseconds() })
+	blocked := usages(c, threads, func(t *rt.Thread) int64 { return t.Usage().Blocked.Milliseconds() })
+	waited := usages(c, threads, func(t *rt.Thread) int64 { return t.Usage().Waited.Milliseconds() })
 	if !c.TimesContention {
 		blocked = slices.Repeat([]int64{-1}, len(threads))
 		waited = blocked
