@@ -27,7 +27,7 @@ type Source struct {
 // OpenSource reads a file. If it cannot, the source has no lines.
 func OpenSource(file string) *Source {
 	source := &Source{Path: filepath.Clean(file)}
-	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() <= classpath.MaxResourceSize {
 		data, _ := os.ReadFile(file)
 		source.Lines = splitLines(data)
 	}

@@ -3,6 +3,7 @@ package repl
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,9 +35,16 @@ func (r *REPL) runFile(path string) error {
 	if path == "" {
 		return errUsage
 	}
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxScript+1))
+	if err != nil {
+		return err
+	} else if len(text) > maxScript {
+		return fmt.Errorf("%s is larger than %d MiB, the most for a file of commands", path, maxScript>>20)
 	}
 	r.scripts++
 	defer func() { r.scripts-- }()

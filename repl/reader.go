@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,6 +17,9 @@ import (
 
 const prompt = "(jdbg) "
 
+// maxScript is the size of the largest file of commands, and of the longest line on standard input.
+const maxScript = 4 << 20
+
 // lineReader gives commands, and then io.EOF.
 type lineReader interface {
 	read() (string, error)
@@ -26,7 +30,7 @@ type lineReader interface {
 func newLineReader(r *REPL) lineReader {
 	cooked, err := liner.TerminalMode()
 	if err != nil || r.In != os.Stdin || !isTerminal(r.Out) {
-		return &scriptReader{r.screen, bufio.NewReader(r.In)}
+		return &scriptReader{r.screen, bufio.NewReaderSize(r.In, maxScript)}
 	}
 	t := &terminalReader{State: liner.NewLiner(), cooked: cooked, history: historyFile(r.Getenv)}
 	t.raw, _ = liner.TerminalMode() // it has just worked
@@ -54,7 +58,11 @@ func (s *scriptReader) close()           {}
 
 func (s *scriptReader) read() (string, error) {
 	_, _ = io.WriteString(s.out, prompt)
-	line, err := s.lines.ReadString('\n')
+	data, err := s.lines.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		return "", fmt.Errorf("a command is longer than %d MiB", maxScript>>20)
+	}
+	line := string(data)
 	if line != "" {
 		err = nil
 	}

@@ -121,7 +121,7 @@ func (e *pathEntry) read(name string) ([]byte, error) {
 		return nil, err
 	}
 	if info.Size() < 0 || info.Size() > MaxResourceSize {
-		return nil, fmt.Errorf("%s is larger than %d MB", name, MaxResourceSize>>20)
+		return nil, fmt.Errorf("%s is larger than %d MiB", name, MaxResourceSize>>20)
 	}
 	return io.ReadAll(io.LimitReader(file, MaxResourceSize))
 }

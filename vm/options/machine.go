@@ -80,7 +80,9 @@ func expandOptionFiles(options []string) (expanded []string, err *Error) {
 	for _, option := range options {
 		words := []string{option}
 		if path, isFile := strings.CutPrefix(option, "-XX:VMOptionsFile="); isFile {
-			if words, err = readArgFile(path); err != nil {
+			if words, err = readArgFile(path); err == argFileTooLarge {
+				return nil, err
+			} else if err != nil {
 				return nil, machineError("Could not open options file '" + path + "'")
 			}
 		}

@@ -34,6 +34,8 @@ func SplitWords(text string) (words []string, ok bool) {
 	return words, true
 }
 
+var argFileTooLarge = launcherError(fmt.Sprintf("Argument file size should not be larger than %d.", maxArgFile))
+
 func readArgFile(path string) ([]string, *Error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -45,7 +47,7 @@ func readArgFile(path string) ([]string, *Error) {
 		return nil, launcherError("Failed to read " + path)
 	}
 	if len(text) > maxArgFile {
-		return nil, launcherError(fmt.Sprintf("Argument file size should not be larger than %d.", maxArgFile))
+		return nil, argFileTooLarge
 	}
 	return splitArgFile(strings.TrimPrefix(string(text), "\uFEFF")), nil
 }

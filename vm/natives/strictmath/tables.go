@@ -52,12 +52,12 @@ func (a wide) plus(b wide) wide {
 
 func (a wide) times(b wide) wide {
 	product := exactProduct(a.hi, b.hi)
-	return orderedSum(product.hi, product.lo+(a.hi*b.lo+a.lo*b.hi))
+	return orderedSum(product.hi, product.lo+(mul(a.hi, b.lo)+mul(a.lo, b.hi)))
 }
 
 func (a wide) over(b wide) wide {
 	quotient := a.hi / b.hi
-	return orderedSum(quotient, (math.FMA(-quotient, b.hi, a.hi)+a.lo-quotient*b.lo)/b.hi)
+	return orderedSum(quotient, (math.FMA(-quotient, b.hi, a.hi)+a.lo-mul(quotient, b.lo))/b.hi)
 }
 
 // series adds up terms, each made from the one before and its number, until they no longer count.
