@@ -29,6 +29,11 @@ func TestHelpAndUsage(t *testing.T) {
 		"run --recrod=x Main":     {Stderr: "Did you mean --record?", Exit: 1},
 		"replay --int x y":        {Stderr: "there is no option --int. Did you mean --init?", Exit: 2},
 		"seeds --timeout 5 Main":  {Stderr: "a duration with its unit", Exit: 2},
+		"run -classpth . Main":    {Stderr: "Did you mean -classpath?", Exit: 1},
+		"run --web 8080 Main":     {Stderr: "--web=8080", Exit: 1},
+		"run --record= Main":      {Stderr: "--record requires a file name", Exit: 1},
+		"dap --listen http":       {Stderr: "write [HOST:]PORT", Exit: 1},
+		"seeds -version":          {Stderr: "run no program", Exit: 1},
 		"completion csh":          {Stderr: "bash, zsh or fish", Exit: 2},
 	} {
 		wantParts(t, javatest.Jdbg(t, strings.Fields(line)...), want)

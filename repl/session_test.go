@@ -205,7 +205,7 @@ func TestNothingToDebug(t *testing.T) {
 	javatest.WriteFiles(t, dir, map[string]string{"Broken.java": "class Broken { int x = ; }"})
 	for args, want := range map[string]string{
 		"Broken.java":     "Broken.java:1: error: illegal start of expression",
-		"Absent.java":     "Could not find or load main class Absent.java",
+		"Absent.java":     "there is no file Absent.java",
 		"Absent":          "Could not find or load main class Absent",
 		"-jar absent.jar": "Unable to access jarfile absent.jar",
 		"-Xmx1g":          "name a main class",

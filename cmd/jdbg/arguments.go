@@ -26,30 +26,37 @@ var jdkOption = option{"--jdk", " HOME", "the JDK whose class library to use (de
 // javaOptions describes the main options in JAVA_ARGS, which package options reads.
 var javaOptions = []option{
 	jdkOption,
-	{"--dap", " [HOST:]PORT", "let an editor attach, at any time"},
-	{"--dap-wait", "", "with --dap, wait for an editor before starting"},
 	{"--web", "[=[HOST:]PORT]", "serve a live page of the machine: stepper, class failures, loaders"},
 	{"--record", " FILE", "save the run, for jdbg replay"},
 	{"--no-record", "", "debug without a past to go back to"},
 	{"--history", " SIZE", "the memory for that past, beyond twice the heap in use (default: 1g)"},
 	{"--seed", " N", "vary the schedule of threads, in the same way for the same N"},
-	{"-cp", " PATH", "the class path; DIR/* stands for the jars in DIR"},
+	{"-cp -classpath --class-path", " PATH", "the class path; DIR/* stands for the jars in DIR"},
 	{"-jar", " FILE", "run a jar's Main-Class"},
-	{"-p", " PATH", "the module path; --add-modules, --add-opens and the like work as in java"},
+	{"-p --module-path", " PATH", "the module path; --add-modules, --add-opens and the like work as in java"},
 	{"-m", " MODULE[/CLASS]", "run a module's main class"},
 	{"-D", "NAME=VALUE", "set a system property"},
 	{"-ea", "", "enable assertions"},
 	{"-Xmx", "SIZE", "limit the heap, as in -Xmx512m"},
 	{"-Xss", "SIZE", "limit each thread's stack"},
 	{"-Xint", "", "interpret only"},
-	{"-agentlib:jdwp=", "OPTIONS", "let a Java debugger connect"},
 	{"-XX:+PrintCompilation", "", "print each method as it is compiled"},
 	{"-Xlog:class+load", "", "print each class as it is loaded"},
+}
+
+// attachOptions are the ones in JAVA_ARGS that only `jdbg run` takes.
+var attachOptions = []option{
+	{"--dap", " [HOST:]PORT", "let an editor attach, at any time"},
+	{"--dap-wait", "", "with --dap, wait for an editor before starting"},
+	{"-agentlib:jdwp=", "OPTIONS", "let a Java debugger connect"},
 }
 
 // described returns the options that the command's help shows.
 func (c command) described() []option {
 	shown := slices.DeleteFunc(slices.Clone(c.options), func(o option) bool { return o.summary == "" })
+	if c.name == "run" {
+		shown = append(shown, attachOptions...)
+	}
 	if c.operands == javaArgs {
 		return append(shown, javaOptions...)
 	}
@@ -93,11 +100,11 @@ func (c command) parse(words []string) (arguments, error) {
 		case own && joined && !o.takesWord():
 			return args, usageError(name + " takes no value")
 		case own:
-			if o.takesWord() && !joined {
-				if len(words) == 1 {
-					return args, usageError(name + " needs a value")
-				}
+			if o.takesWord() && !joined && len(words) > 1 {
 				value, length = words[1], 2
+			}
+			if o.takesWord() && value == "" {
+				return args, usageError(name + " needs a value")
 			}
 			args.given[o.name()] = append(args.given[o.name()], value)
 		case c.operands == javaArgs:
@@ -121,7 +128,7 @@ func (c command) adviseOn(word string) string {
 	}
 	var names []string
 	for _, o := range c.described() {
-		names = append(names, o.name())
+		names = append(names, strings.Fields(o.names)...)
 	}
 	if closest := inspect.Closest(name, slices.Values(names)); closest != "" && len(name) > len("-cp") {
 		return "Did you mean " + closest + "?"

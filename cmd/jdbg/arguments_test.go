@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestOwnOptionsStandAmongJavasAndNeverAmongThePrograms(t *testing.T) {
 
 func TestEveryDescribedOptionIsKnownAndInTheManual(t *testing.T) {
 	manual := javatest.ReadFile(t, javatest.Path("docs", "running.md"))
-	for _, o := range javaOptions {
+	for _, o := range slices.Concat(javaOptions, attachOptions) {
 		_, err := options.Parse([]string{o.name(), "1"}, func(string) string { return "" }, io.Discard)
 		if err != nil && strings.Contains(err.Error(), "Unrecognized") || !strings.Contains(manual, "`"+o.name()) {
 			t.Errorf("%s is unknown, or not in the manual: %v", o.name(), err)

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"jdbg/debugger"
@@ -18,6 +21,11 @@ func newREPL(program *launch.Program, args arguments, env environment) repl.Conf
 	session := repl.Config{Program: program, In: env.stdin, Out: env.stdout, Getenv: env.getenv, CommandFiles: args.given["--init"]}
 	for _, path := range args.given["--source-path"] {
 		session.SourcePath = append(session.SourcePath, filepath.SplitList(path)...)
+	}
+	for _, entry := range session.SourcePath {
+		if _, err := os.Stat(entry); errors.Is(err, fs.ErrNotExist) {
+			env.warn("--source-path names " + entry + ", which does not exist")
+		}
 	}
 	return session
 }

@@ -120,7 +120,10 @@ func (r reporter) end(d *debugger.Target) error {
 	if err := web.WriteReport(&page, report); err != nil {
 		return err
 	}
-	return os.WriteFile(r.html, page.Bytes(), 0o666)
+	if err := os.WriteFile(r.html, page.Bytes(), 0o666); err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
 }
 
 func (r reporter) print(report explain.Report) error {

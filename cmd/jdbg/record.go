@@ -100,7 +100,7 @@ func seedsCommand(args arguments, env environment) (int, error) {
 func trySeed(config vm.Config, path string, timeout time.Duration, show io.Writer) (failure string, err error) {
 	scratch, err := os.MkdirTemp(filepath.Dir(path), ".jdbg-seeds-")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("cannot write beside %s (--record names another file): %w", path, err)
 	}
 	defer os.RemoveAll(scratch)
 	output, err := os.Create(filepath.Join(scratch, "output"))

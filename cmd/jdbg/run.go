@@ -2,9 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"jdbg/debugger/launch"
 	"jdbg/vm"
+	"jdbg/vm/options"
 	"jdbg/vm/world"
 )
 
@@ -42,8 +45,14 @@ func (env environment) configure(args arguments) (vm.Config, error) {
 // configureAlone is configure for a command that is itself the program's debugger.
 func (env environment) configureAlone(args arguments) (vm.Config, error) {
 	config, err := env.configure(args)
-	if o := config.Options; err == nil && (o.JDWP != "" || o.DAP != "" || o.AwaitEditor) {
+	switch o := config.Options; {
+	case err != nil:
+	case o.JDWP != "" || o.DAP != "" || o.AwaitEditor:
 		err = errors.New("this command takes no other debugger. Use `jdbg run` for --dap and -agentlib:jdwp")
+	case o.Mode == 0:
+		err = errors.New("those options run no program. Give them to `jdbg run`")
+	case o.Mode == options.MainClass && strings.HasSuffix(o.Main, ".java"):
+		err = fmt.Errorf("there is no file %s", o.Main)
 	}
 	return config, err
 }

@@ -3,7 +3,9 @@ package listen
 
 import (
 	"cmp"
+	"errors"
 	"net"
+	"strconv"
 	"strings"
 )
 
@@ -18,6 +20,9 @@ func TCP(address string) (*net.TCPListener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, err
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return nil, errors.New("write [HOST:]PORT, with a port number up to 65535")
 	}
 	resolved, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(strings.TrimPrefix(cmp.Or(host, Loopback), "*"), port))
 	if err != nil {

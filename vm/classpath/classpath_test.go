@@ -23,10 +23,10 @@ func TestFindJDK(t *testing.T) {
 	}
 	javatest.WriteFiles(t, dir, map[string]string{
 		"é 21/release": "IMPLEMENTOR=\"x\"\r\nJAVA_VERSION=\"21.0.2\"\r\n", "é 21/lib/modules": "", "é 21/bin/java": "",
-		"old/release": `JAVA_VERSION="1.8.0_402"`, "hollow/release": `JAVA_VERSION="25"`, "links/other": "",
+		"old/release": `JAVA_VERSION="1.8.0_402"`, "hollow/release": `JAVA_VERSION="25"`, "links/other": "", "shims/java": "",
 	})
 	in := func(name string) string { return filepath.Join(dir, name) }
-	if err := errors.Join(os.Chmod(in("é 21/bin/java"), 0o755), os.Symlink(in("é 21/bin/java"), in("links/java"))); err != nil {
+	if err := errors.Join(os.Chmod(in("é 21/bin/java"), 0o755), os.Chmod(in("shims/java"), 0o755), os.Symlink(in("é 21/bin/java"), in("links/java"))); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ flag, home, path, problem string }{
@@ -35,7 +35,9 @@ func TestFindJDK(t *testing.T) {
 		{path: in("old") + ":" + in("links")},
 		{path: in("old"), problem: "no JDK found"},
 		{home: in("old"), problem: "(from JAVA_HOME) is Java 1.8.0_402; jdbg needs JDK 17, 21 or 25"},
-		{flag: in("links"), problem: "(from --jdk) is not a JDK"},
+		{path: in("shims"), problem: "shims/java, is not inside a JDK: set JAVA_HOME"},
+		{flag: in("é 21/bin/java"), problem: "(from --jdk) is not a JDK: name the folder"},
+		{flag: in("absent"), problem: "there is no such folder"},
 		{flag: in("hollow"), problem: "has no class library"},
 	} {
 		jdk, err := classpath.FindJDK(c.flag, func(name string) string { return map[string]string{"JAVA_HOME": c.home, "PATH": c.path}[name] })

@@ -6,11 +6,13 @@ package classpath
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // JDK is an installed JDK, whose class library jdbg runs.
@@ -39,11 +41,17 @@ func FindJDK(explicitHome string, getenv func(string) string) (JDK, error) {
 			continue
 		}
 		if info, err := os.Stat(java); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
-			return openJDK(filepath.Join(java, "..", ".."), "the java on PATH")
+			jdk, err := openJDK(filepath.Join(java, "..", ".."), "the java on PATH")
+			if errors.Is(err, errNoRelease) { // a version manager's script, for instance
+				err = fmt.Errorf("the java on PATH, %s, is not inside a JDK: set JAVA_HOME or pass --jdk", java)
+			}
+			return jdk, err
 		}
 	}
 	return JDK{}, errors.New("no JDK found: install " + supportedText + ", and put its java on PATH, set JAVA_HOME or pass --jdk")
 }
+
+var errNoRelease = errors.New("name the folder that holds bin, lib and release")
 
 func openJDK(home, origin string) (JDK, error) {
 	absolute, err := filepath.Abs(home)
@@ -53,6 +61,11 @@ func openJDK(home, origin string) (JDK, error) {
 	var release []byte
 	if err == nil {
 		release, err = os.ReadFile(filepath.Join(absolute, "release"))
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			err = errNoRelease
+		}
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("there is no such folder")
 	}
 	if err != nil {
 		return JDK{}, fmt.Errorf("%s (from %s) is not a JDK: %w", home, origin, err)

@@ -219,6 +219,9 @@ func (l *launcher) option(arg argument) *Error {
 		}
 		value = next.text
 	}
+	if value == "" && (name == "--record" || name == "--dap") { // an unset variable must not turn these off unnoticed
+		return launcherError(name + " requires " + valueOptions[i].requires)
+	}
 	return valueOptions[i].apply(l, value)
 }
 
@@ -329,6 +332,9 @@ func (l *launcher) finishWithoutMain() *Error {
 func (l *launcher) finishWithMain(main argument) *Error {
 	if main.fromEnv {
 		return launcherError("Cannot specify main class in environment variable " + launcherVariable)
+	}
+	if _, err := strconv.Atoi(main.text[strings.LastIndexByte(main.text, ':')+1:]); err == nil && l.Web != "" {
+		return launcherError("the address of --web follows an equals sign: --web=" + main.text)
 	}
 	l.Main = main.text
 	if l.Mode == 0 {
