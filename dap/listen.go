@@ -15,8 +15,9 @@ type Running struct {
 	program *launch.Program
 	session *debugger.Session
 
-	mu            sync.Mutex
-	claimed, held bool
+	mu      sync.Mutex
+	claimed bool
+	release func() // while the program waits for its first editor
 }
 
 // Run runs a program to its end, and meanwhile serves the editors that connect
@@ -28,8 +29,10 @@ func Run(program *launch.Program, listener net.Listener, wait bool) (status int,
 		listener.Close()
 		return 0, err
 	}
-	running := &Running{program: program, session: session, held: wait}
-	if !wait {
+	running := &Running{program: program, session: session}
+	if wait {
+		running.release = session.EndOnSignal()
+	} else {
 		session.Post((*debugger.Target).ResumeAll)
 	}
 	var serving sync.WaitGroup
@@ -70,7 +73,10 @@ func (r *Running) claim() (held bool, err error) {
 	if r.claimed {
 		return false, errors.New("another editor is attached to this program")
 	}
-	held, r.held, r.claimed = r.held, false, true
+	if held = r.release != nil; held {
+		r.release()
+	}
+	r.release, r.claimed = nil, true
 	return held, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -33,6 +34,7 @@ func hostPrograms(t *testing.T) string {
 					synchronized (Stuck.class) {}
 				}
 			}`,
+		"Nap.java": `class Nap { public static void main(String[] args) throws Exception { Thread.sleep(Long.MAX_VALUE); } }`,
 		"Login.java": `class Login {
 				public static void main(String[] args) {
 					char[] password = System.console().readPassword("password? ");
@@ -86,6 +88,33 @@ func TestQuitDumpsThreadsAndTermRunsHooks(t *testing.T) {
 	readThrough(t, output, "hook\n")
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGTERM) {
 		t.Errorf("it ended with %v", cmd.ProcessState)
+	}
+}
+
+func TestASignalEndsAWaitAndLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	for line, ready := range map[string]string{
+		"run -agentlib:jdwp=transport=dt_socket,server=y": "address: ",
+		"run --dap 0 --dap-wait":                          "Listening for DAP",
+		"seeds --timeout 1h":                              "",
+	} {
+		cmd := javatest.Jdbg(t, append(strings.Fields(line), "-cp", hostPrograms(t), "Nap")...).Prepare(t)
+		pipe, err := cmd.StdoutPipe()
+		orFatal(t, err)
+		cmd.Dir, cmd.Stderr = t.TempDir(), cmd.Stdout
+		orFatal(t, cmd.Start())
+		left := func() []os.DirEntry { entries, _ := os.ReadDir(cmd.Dir); return entries }
+		for readThrough(t, bufio.NewReader(pipe), ready); ready == "" && len(left()) == 0; {
+			time.Sleep(10 * time.Millisecond)
+		}
+		go func() { // one that comes while the machine boots may wait for the program
+			for cmd.Process.Signal(syscall.SIGTERM) == nil && ready != "" {
+				time.Sleep(50 * time.Millisecond)
+			}
+		}()
+		if _ = cmd.Wait(); cmd.ProcessState.Success() || len(left()) > 0 || cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL {
+			t.Errorf("%s ended with %v, and left %v", line, cmd.ProcessState, left())
+		}
 	}
 }
 

@@ -109,10 +109,14 @@ func TestHeavyRelease(t *testing.T) {
 var processorPrograms = strings.Fields(`Conversions FloatingPoint IntArithmetic LongArithmetic MathFunctions BigNumbers Buffers
 	FileChannels FileSystemCalls SocketChannels Signals StackOverflowRecovery VariableHandles ZipStreams`)
 
+// beyondEmulator are those that need what qemu-user lacks: the socket option for a multicast interface, and one
+// start time for the whole process in /proc.
+var beyondEmulator = []string{"Sockets", "PlainSockets", "Processes"}
+
 func runEmulated(t *testing.T, binary string) {
 	debugExample(t, "qemu-aarch64", binary)
 	for _, p := range javatest.Programs(t, javatest.JDK(t)) {
-		if *whole || slices.Contains(processorPrograms, p.Name) {
+		if *whole && !slices.Contains(beyondEmulator, p.Name) || slices.Contains(processorPrograms, p.Name) {
 			t.Run(p.Name, func(t *testing.T) {
 				t.Parallel()
 				jdbg := javatest.Command{Path: "qemu-aarch64", Args: append([]string{binary, "run"}, p.Args()...), Stdin: p.Stdin, Timeout: 10 * time.Minute}

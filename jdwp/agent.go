@@ -116,6 +116,10 @@ func (a *Agent) work() error {
 		return err
 	}
 	for first := true; ; first = false {
+		arrived := func() {}
+		if waiting {
+			arrived = a.session.EndOnSignal()
+		}
 		listener, err := a.listen(first)
 		if err != nil && first {
 			return err
@@ -127,6 +131,7 @@ func (a *Agent) work() error {
 		if err == nil {
 			link, err = a.accept(listener)
 		}
+		arrived()
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return nil

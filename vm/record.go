@@ -35,7 +35,11 @@ func CreateRecording(path string, config Config) (*recording.Writer, error) {
 		return nil, err
 	}
 	builtins := cmp.Or(config.Builtins, OwnBuiltins())
-	return recording.Create(path, recording.Header{Library: library, Revision: tickRevision, Builtins: *builtins, Options: config.Options})
+	file, err := recording.Create(path, recording.Header{Library: library, Revision: tickRevision, Builtins: *builtins, Options: config.Options})
+	if err != nil {
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	return file, nil
 }
 
 // OpenRecording reads a file, and returns it with the configuration that replays it on a JDK.

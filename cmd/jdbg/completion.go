@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"maps"
@@ -19,8 +20,9 @@ func completionCommand(args arguments, env environment) (int, error) {
 	if write == nil {
 		return 0, usageError("name one shell: bash, zsh or fish")
 	}
-	write(env.stdout)
-	return 0, nil
+	script := bufio.NewWriter(env.stdout)
+	write(script)
+	return 0, script.Flush()
 }
 
 // choice is a word to offer.

@@ -28,7 +28,10 @@ func disasmCommand(args arguments, env environment) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		fmt.Fprint(env.stdout, disasm.Listing(target.Class, target.Methods, disasm.Options{Source: target.SourceLine, Verbose: args.has("-v")}))
+		listing := disasm.Listing(target.Class, target.Methods, disasm.Options{Source: target.SourceLine, Verbose: args.has("-v")})
+		if _, err := fmt.Fprint(env.stdout, listing); err != nil {
+			return 0, err
+		}
 	}
 	return 0, nil
 }

@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 
 	"jdbg/debugger/launch"
@@ -83,9 +86,15 @@ func seedsCommand(args arguments, env environment) (int, error) {
 		return 0, fmt.Errorf("cannot find %s", o.Main)
 	}
 	path, first := cmp.Or(o.Record, "failure.jdbg"), max(o.Seed, 1)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	for o.Seed = first; o.Seed-first < tries; o.Seed++ {
-		failure, err := trySeed(program.Config, path, timeout, env.stdout)
-		if err != nil {
+		failure, err := trySeed(ctx, program.Config, path, timeout, env.stdout)
+		if ctx.Err() != nil {
+			const interrupted = 130
+			env.warn(fmt.Sprintf("interrupted. To go on from here, give --seed %d", o.Seed))
+			return interrupted, nil
+		} else if err != nil {
 			return 0, err
 		} else if failure != "" {
 			fmt.Fprintf(env.stdout, "With --seed %d, %s. To debug that run:\n  jdbg replay %s\n", o.Seed, failure, path)
@@ -97,7 +106,7 @@ func seedsCommand(args arguments, env environment) (int, error) {
 }
 
 // trySeed runs a program with no input. If it fails, it says how, shows its output, and leaves its recording at path.
-func trySeed(config vm.Config, path string, timeout time.Duration, show io.Writer) (failure string, err error) {
+func trySeed(ctx context.Context, config vm.Config, path string, timeout time.Duration, show io.Writer) (failure string, err error) {
 	scratch, err := os.MkdirTemp(filepath.Dir(path), ".jdbg-seeds-")
 	if err != nil {
 		return "", fmt.Errorf("cannot write beside %s (--record names another file): %w", path, err)
@@ -119,8 +128,8 @@ func trySeed(config vm.Config, path string, timeout time.Duration, show io.Write
 		return "", err
 	}
 	config.World = world.Config{Streams: world.Streams{In: input, Out: output, Err: output}, Record: file}
-	failure, end, err := watchForFailure(config, timeout)
-	if err = cmp.Or(err, file.Close(end)); err != nil || failure == "" {
+	failure, end, err := watchForFailure(ctx, config, timeout)
+	if err = cmp.Or(err, file.Close(end), ctx.Err()); err != nil || failure == "" {
 		return "", err
 	}
 	if _, err = output.Seek(0, io.SeekStart); err == nil {
@@ -129,7 +138,7 @@ func trySeed(config vm.Config, path string, timeout time.Duration, show io.Write
 	return failure, cmp.Or(err, os.Rename(draft, path))
 }
 
-func watchForFailure(config vm.Config, timeout time.Duration) (failure string, end world.Moment, err error) {
+func watchForFailure(ctx context.Context, config vm.Config, timeout time.Duration) (failure string, end world.Moment, err error) {
 	machine, err := vm.New(config)
 	if err != nil {
 		return "", end, err
@@ -144,9 +153,11 @@ func watchForFailure(config vm.Config, timeout time.Duration) (failure string, e
 	explainer := explain.New(machine.Machine)
 	defer explainer.Close()
 	explainer.WatchDeadlocks(func(*rt.Thread, *explain.Explanation) { abandon("the program deadlocked") }, nil)
-	defer time.AfterFunc(timeout, func() {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
 		machine.Post(func() { abandon(fmt.Sprintf("the program was still running after %v", timeout)) })
-	}).Stop()
+	})()
 	status, err := machine.Run()
 	switch uncaught := machine.Journal.Uncaught; {
 	case failure != "":
