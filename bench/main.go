@@ -37,10 +37,8 @@ var reports = []struct {
 	name  string
 	print func(w *workspace, binary string, options []string, repeat int) error
 }{
-	{"repl", reportREPL},
-	{"editor", reportEditor},
+	{"features", reportFeatures},
 	{"recording", reportRecording},
-	{"travel", reportTravel},
 }
 
 // benchmark is one row. Its run does the job once, on the machine that the command prefix java starts.
