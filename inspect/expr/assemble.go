@@ -105,6 +105,12 @@ func (a *assembler) invokeKnown(class, name, descriptor string) {
 	a.invoke(a.m.BootClass(class).DeclaredMethod(name, descriptor), name == "<init>")
 }
 
+// refuseNull pops a reference, and throws if it is null.
+func (a *assembler) refuseNull() {
+	a.invokeKnown("java/lang/Object", "getClass", "()Ljava/lang/Class;")
+	a.op(bc.Pop)
+}
+
 // typed returns the member of a family of instructions, in the order int, long, float, double, reference.
 func typed(first bc.Op, t *typ) bc.Op {
 	return first + bc.Op(max(0, strings.IndexByte("IJFDL", t.letter())))

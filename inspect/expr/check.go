@@ -130,6 +130,8 @@ func (c *checker) dispatch(n *node) *operand {
 		return c.cast(n)
 	case instanceofNode:
 		return c.instanceOf(n)
+	case switchNode:
+		return c.switchExpression(n)
 	case lambdaNode:
 		return c.lambda(n)
 	case referenceNode:

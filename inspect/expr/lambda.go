@@ -127,7 +127,7 @@ func (c *checker) closure(f *function, names []string, check func(parameters []*
 }
 
 func (c *checker) lambda(n *node) *operand {
-	body, declared := n.kids[0], n.kids[1:]
+	block, declared := n.kids[0], n.kids[1:]
 	accepts := func(parameters int) bool { return parameters == len(declared) }
 	return &operand{accepts: accepts, complete: func(target *typ) *operand {
 		f := c.newFunction(n, target, accepts)
@@ -142,55 +142,16 @@ func (c *checker) lambda(n *node) *operand {
 			}
 		}
 		return c.closure(f, names, func([]*variable) func(*assembler) {
-			if body.kind != blockNode {
-				return c.returning(f, c.unsettled(body))
+			if block.kind != blockNode {
+				return c.returning(f, c.unsettled(block))
 			}
-			emit, returns := c.statement(f, body)
+			emit, returns := c.statement(body{function: f}, block)
 			if !returns && f.result.letter() != 'V' {
-				fail(span{body.end - 1, body.end}, "a return is missing here")
+				fail(span{block.end - 1, block.end}, "a return is missing here")
 			}
 			return combine(f.result, ops(bc.Return), &operand{emit: emit}).emit
 		})
 	}}
-}
-
-// statement checks a statement of a lambda, and reports whether it always returns.
-func (c *checker) statement(f *function, n *node) (emit func(*assembler), returns bool) {
-	switch n.kind {
-	case blockNode:
-		var steps []*operand
-		scope := len(c.variables)
-		for _, kid := range n.kids {
-			step, stepReturns := c.statement(f, kid)
-			steps, returns = append(steps, &operand{emit: step}), returns || stepReturns
-		}
-		c.variables = c.variables[:scope:scope]
-		return combine(nil, ops(), steps...).emit, returns
-	case ifNode:
-		test, otherwise := c.condition(n.kids[0]), ops()
-		then, thenReturns := c.statement(f, n.kids[1])
-		if len(n.kids) > 2 {
-			otherwise, returns = c.statement(f, n.kids[2])
-		}
-		return combine(nil, func(a *assembler) { a.choose(bc.Ifeq, then, otherwise) }, test).emit, returns && thenReturns
-	case returnNode:
-		if hasValue := len(n.kids) > 0; hasValue == (f.result.letter() == 'V') {
-			fail(n.span, "%v.%s returns %s", f.target, f.Name, article(f.result))
-		} else if !hasValue {
-			return ops(bc.Return), true
-		}
-		return c.returning(f, c.unsettled(n.kids[0])), true
-	case variableNode:
-		o := c.unsettled(n.kids[1])
-		if n.kids[0] != nil {
-			o = c.assigned(o, c.typeNamed(n.kids[0]))
-		} else if o = c.settle(o, nil); o.class == nil || o.letter() == 'V' {
-			fail(o.where, "var needs a value with a type")
-		}
-		v := c.declare(n.text, o.typ)
-		return combine(nil, func(a *assembler) { a.store(v) }, o).emit, false
-	}
-	return c.dropped(c.unsettled(n)).emit, false
 }
 
 // methodReference is checked as the lambda that passes its parameters on.
@@ -245,8 +206,7 @@ func (c *checker) methodReference(n *node) *operand {
 		return &operand{typ: made.typ, emit: func(a *assembler) {
 			object.emit(a)
 			a.op(bc.Dup)
-			a.invokeKnown("java/lang/Object", "getClass", "()Ljava/lang/Class;") // throws if it is null
-			a.op(bc.Pop)
+			a.refuseNull()
 			a.store(receiver)
 			made.emit(a)
 		}}

@@ -56,13 +56,17 @@ func (c *checker) prefix(n *node) *operand {
 
 func (c *checker) logical(n *node) *operand {
 	x, y := c.condition(n.kids[0]), c.condition(n.kids[1])
-	o := combine(x.typ, func(a *assembler) {
-		if n.text == "&&" {
-			a.choose(bc.Ifeq, y.emit, ops(bc.Iconst0))
-		} else {
-			a.choose(bc.Ifne, y.emit, ops(bc.Iconst1))
-		}
-	}, x)
+	if n.text == "&&" {
+		return both(x, y)
+	}
+	return either(x, y)
+}
+
+func both(x, y *operand) *operand   { return shortCircuit(x, y, bc.Ifeq, bc.Iconst0) }
+func either(x, y *operand) *operand { return shortCircuit(x, y, bc.Ifne, bc.Iconst1) }
+
+func shortCircuit(x, y *operand, decided, result bc.Op) *operand {
+	o := combine(x.typ, func(a *assembler) { a.choose(decided, y.emit, ops(result)) }, x)
 	o.constant = o.constant && y.constant
 	return o
 }
@@ -137,52 +141,37 @@ func (c *checker) concatenation(x, y *operand) *operand {
 
 func (c *checker) conditional(n *node) *operand {
 	test, x, y := c.condition(n.kids[0]), c.value(n.kids[1]), c.value(n.kids[2])
-	var t *typ
-	switch p, q := x.unboxed(), y.unboxed(); {
-	case p == 'V' || q == 'V':
+	if x.letter() == 'V' || y.letter() == 'V' {
 		fail(n.at, "both sides of : need a value")
-	case p != 'L' && x.class == y.class:
-		t = x.typ
-	case p != 'L' && p == q, y.letter() == 'I' && c.fits(y, p):
-		t = c.primitive(p)
-	case x.letter() == 'I' && c.fits(x, q):
-		t = c.primitive(q)
-	case p == 'B' && q == 'S' || p == 'S' && q == 'B':
-		t = c.primitive('S')
-	case isNumeric(p) && isNumeric(q):
-		t = c.primitive(promoted(p, q))
-	default:
-		t = c.commonSupertype(c.boxed(x.typ), c.boxed(y.typ))
 	}
+	t := c.unite(x, y)
 	x, y = c.as(x, t), c.as(y, t)
 	o := combine(t, func(a *assembler) { a.choose(bc.Ifeq, x.emit, y.emit) }, test)
 	o.constant = o.constant && x.constant && y.constant
 	return o
 }
 
-// instanceOf puts a pattern's variable in scope for the rest of the expression; it is null where the match failed.
-func (c *checker) instanceOf(n *node) *operand {
-	o, t := c.value(n.kids[0]), c.typeNamed(n.kids[1])
-	if !o.isReference() || !t.isReference() || !c.canCast(o.typ, t) {
-		fail(n.at, "%s is never %s", article(o.typ), article(t))
-	}
-	var bound *variable
-	if n.text != "" {
-		bound = c.declare(n.text, c.keepArguments(o.typ, t))
-	}
-	return &operand{typ: c.primitive('Z'), emit: func(a *assembler) {
-		o.emit(a)
-		if bound == nil {
-			a.withClass(bc.Instanceof, t.class)
-			return
+// unite returns the type of an expression that has one of several results. An int constant takes a narrower type that it fits.
+func (c *checker) unite(results ...*operand) *typ {
+	isFlexible := func(o *operand) bool { return o.constant && o.letter() == 'I' }
+	t := results[max(0, slices.IndexFunc(results, func(o *operand) bool { return !isFlexible(o) }))].typ
+	hasObject := slices.ContainsFunc(results, func(o *operand) bool { return o.unboxed() == 'L' })
+	for _, o := range results {
+		switch p, q := t.unboxed(), o.unboxed(); {
+		case hasObject:
+			t = c.commonSupertype(c.boxed(t), c.boxed(o.typ))
+		case t.class == o.class:
+		case p == q, isFlexible(o) && c.fits(o, p):
+			t = c.primitive(p)
+		case p == 'B' && q == 'S' || p == 'S' && q == 'B':
+			t = c.primitive('S')
+		case isNumeric(p) && isNumeric(q):
+			t = c.primitive(promoted(p, q))
+		default:
+			t = c.commonSupertype(c.boxed(t), c.boxed(o.typ))
 		}
-		a.op(bc.Dup)
-		a.withClass(bc.Instanceof, t.class)
-		a.choose(bc.Ifeq, func(a *assembler) {
-			a.store(bound)
-			a.op(bc.Iconst1)
-		}, ops(bc.Pop, bc.Iconst0))
-	}}
+	}
+	return t
 }
 
 func (c *checker) target(n *node) *operand {

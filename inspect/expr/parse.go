@@ -25,7 +25,7 @@ const (
 	assignNode                      // target, value
 	conditionalNode                 // condition, then, else
 	castNode                        // type, operand
-	instanceofNode                  // operand, type; text is the pattern's variable
+	instanceofNode                  // operand, type or pattern
 	lambdaNode                      // body, parameters…
 	referenceNode                   // type or object; text is the method, or new
 	genericNode                     // type, arguments…
@@ -34,7 +34,10 @@ const (
 	variableNode                    // type or nil, and in a block a value; text is the name
 	blockNode                       // statements…
 	ifNode                          // condition, then, and perhaps else
-	returnNode                      // perhaps a value
+	leaveNode                       // perhaps a value; text is return, yield or throw
+	switchNode                      // selector, cases…
+	caseNode                        // guard or nil, block, labels…; text is -> or :
+	recordNode                      // type, patterns…
 )
 
 type node struct {
@@ -199,41 +202,10 @@ func (p *parser) declaration() *node {
 	return p.make(variableNode, typ.start, name, typ)
 }
 
-func (p *parser) statement() *node {
-	defer p.descend()()
-	first := p.peek()
-	var kids []*node
-	switch {
-	case p.take("{"):
-		for !p.take("}") {
-			kids = append(kids, p.statement())
-		}
-		return p.make(blockNode, first.start, first, kids...)
-	case p.take("if"):
-		p.expect("(")
-		kids = append(kids, p.expression())
-		p.expect(")")
-		if kids = append(kids, p.statement()); p.take("else") {
-			kids = append(kids, p.statement())
-		}
-		return p.make(ifNode, first.start, first, kids...)
-	case p.take("return"):
-		if !p.sees(";") {
-			kids = append(kids, p.expression())
-		}
-		p.expect(";")
-		return p.make(returnNode, first.start, first, kids...)
-	case p.sees("for", "while", "do", "try", "throw", "synchronized"):
-		fail(first.span, "a lambda here may hold only declarations, expressions, if and return")
-	}
-	n := p.attempt(p.declaration)
-	if n == nil {
-		n = p.expression()
-	} else {
-		p.expect("=")
-		n.kids = append(n.kids, p.expression())
-	}
-	p.expect(";")
+func (p *parser) parenthesized() *node {
+	p.expect("(")
+	n := p.expression()
+	p.expect(")")
 	return n
 }
 
@@ -270,12 +242,11 @@ func (p *parser) binary(lowest int) *node {
 			n = p.make(binaryNode, n.start, op, n, p.binary(level+1))
 			continue
 		}
-		p.take("final")
-		typ := p.typ()
-		if op.text = ""; p.peek().kind == wordToken && !p.sees("instanceof") {
-			op.text = p.advance().text
+		pattern := p.attempt(p.pattern)
+		if pattern == nil {
+			pattern = p.typ()
 		}
-		n = p.make(instanceofNode, n.start, op, n, typ)
+		n = p.make(instanceofNode, n.start, op, n, pattern)
 	}
 }
 
@@ -372,18 +343,16 @@ func (p *parser) literal(negated bool) *node {
 func (p *parser) primary() *node {
 	t := p.peek()
 	switch {
-	case p.take("("):
-		n := p.expression()
-		p.expect(")")
-		return n
+	case p.sees("("):
+		return p.parenthesized()
 	case t.kind == endToken || t.kind == symbolToken:
 		fail(t.span, "a value is missing here")
 	case t.kind != wordToken || p.sees("true", "false", "null"):
 		return p.literal(false)
 	case p.take("new"):
 		return p.creation(t)
-	case p.sees("switch"):
-		fail(t.span, "switch cannot be evaluated: use ? and :")
+	case p.take("switch"):
+		return p.switchExpression(t)
 	}
 	if typ := p.attempt(p.compoundType); typ != nil {
 		return typ
