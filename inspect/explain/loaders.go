@@ -3,7 +3,9 @@ package explain
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
+	"jdbg/vm/bytecode"
 	"jdbg/vm/rt"
 )
 
@@ -68,15 +70,37 @@ func (b builder) miscast(f *rt.Failure, evidence *rt.Miscast) (node int) {
 	b.fixCopies(has, wanted)
 	link := b.about(object, Step, fmt.Sprintf("The object is a %v of loader %s", object, b.loaderName(object.Loader)))
 	node = b.link(node, link.because("the cast wants the copy of loader "+b.loaderName(wanted.Loader)))
-	if object.History.Initialized.Thread != nil {
-		b.note(node, "Its class was first used when %s.", trigger(object))
-	}
+	b.noteMakers(node, object)
 	if at := ownFrame(f.Thrown[0].Trace); at.Code != nil && at.PC > 0 {
 		if from := useAt(rt.Location{Code: at.Code, PC: at.PC - 1}, ""); from.verb != "refers to " {
 			b.note(node, "It reaches the cast when %s.", from.sentence())
 		}
 	}
 	return node
+}
+
+// noteMakers says where the objects of a class come from. An object does not record that, but only code that has run can have made one.
+func (b builder) noteMakers(node int, class *rt.Class) {
+	const most = 5
+	var makers []string
+	for _, code := range b.machine.Codes {
+		if code == nil || code.Body == nil {
+			continue
+		}
+		for pc, in := range code.Body.Instrs {
+			if in.Op != bytecode.New {
+				continue
+			}
+			if made := code.Pool.Resolved(int(in.A)); made != nil && made.Class == class && len(makers) < most {
+				makers = append(makers, useAt(rt.Location{Code: code, PC: int32(pc)}, "").sentence())
+			}
+		}
+	}
+	if makers != nil {
+		b.note(node, "It can come from where %s.", strings.Join(makers, ", or "))
+	} else if class.History.Initialized.Thread != nil {
+		b.note(node, "No instruction has made one. Its class was first used when %s.", trigger(class))
+	}
 }
 
 func (b builder) conflict(evidence *rt.Conflict) int {
