@@ -152,7 +152,7 @@ type frameHandle struct {
 }
 
 func (g *debuggee) frame(h frameHandle) (vm.Frame, error) {
-	frames, err := g.Frames(h.thread)
+	frames, err := g.InnerFrames(h.thread, h.depth+1)
 	if err != nil {
 		return vm.Frame{}, err
 	} else if h.depth >= len(frames) {

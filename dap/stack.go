@@ -60,8 +60,13 @@ func (g *debuggee) stackTrace(args *protocol.StackTraceArguments) (any, error) {
 	}
 	from, to := page(args.StartFrame, args.Levels, len(shown))
 	body := protocol.StackTraceResponseBody{StackFrames: make([]protocol.StackFrame, 0, to-from), TotalFrames: len(shown)}
+	places := map[rt.Location]protocol.StackFrame{} // a deep stack has few
 	for _, depth := range shown[from:to] {
-		described := g.stackFrame(frames[depth])
+		described, known := places[frames[depth].Location]
+		if !known {
+			described = g.stackFrame(frames[depth])
+			places[frames[depth].Location] = described
+		}
 		described.Id = g.newHandle(frameHandle{t, depth})
 		described.CanRestart = depth+1 < len(frames) && t.CanRepeatCall(frames[depth+1].Frame)
 		body.StackFrames = append(body.StackFrames, described)

@@ -21,7 +21,7 @@ const EvaluationLimit = 5 * time.Second
 // Scope returns the scope of a suspended thread's frame, or a global one if it
 // has no frames. There, #3 is the object with that ID, and $exception is the one being thrown.
 func (d *Target) Scope(t *rt.Thread, depth int) (expr.Scope, error) {
-	frames, err := d.Frames(t)
+	frames, err := d.InnerFrames(t, depth+1)
 	scope := d.scopeOn(t)
 	if err == nil && depth < len(frames) {
 		scope.Frame = &frames[depth]
@@ -95,7 +95,7 @@ func (d *Target) evaluateAt(e *siteExpression, o *breakpoints.Occurrence) (inspe
 	}
 	scope.Sandboxed, scope.Frame = true, &vm.Frame{Activation: rt.Activation{Location: o.Location, FP: o.FP}, Thread: o.Thread}
 	if program == nil || o.Kind > breakpoints.LocalWrite { // the frame may be compiled
-		if frames := vm.Frames(o.Thread); len(frames) > 0 {
+		if frames := vm.InnerFrames(o.Thread, 1); len(frames) > 0 {
 			scope.Frame = &frames[0]
 		}
 	}
@@ -200,7 +200,7 @@ func listVariables(o *breakpoints.Occurrence) string {
 	const width = 60
 	var texts []string
 	view := inspect.ViewOn(context.Background(), o.Thread)
-	locals, _ := inspect.Locals(vm.Frames(o.Thread)[0])
+	locals, _ := inspect.Locals(vm.InnerFrames(o.Thread, 1)[0])
 	for _, local := range locals {
 		texts = append(texts, local.Name+"="+view.Text(local.Value, width))
 	}

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"math"
 	"slices"
 
 	"jdbg/vm"
@@ -54,7 +55,8 @@ func (d *Target) VirtualThreads() []heap.Ref {
 
 // Stack is a suspended thread's, for the length of a call of WithStack.
 type Stack struct {
-	Frames []vm.Frame
+	// Inner returns at least count frames, innermost first, or else all.
+	Inner func(count int) []vm.Frame
 	// Thread holds the frames. It is only a copy, and changes to it are lost, unless Live.
 	Thread *rt.Thread
 	Live   bool
@@ -62,20 +64,27 @@ type Stack struct {
 	Version int
 }
 
+// Frames returns the whole stack.
+func (s Stack) Frames() []vm.Frame { return s.Inner(math.MaxInt) }
+
+// Frame returns the one at a depth, which must exist.
+func (s Stack) Frame(depth int) vm.Frame { return s.Inner(depth + 1)[depth] }
+
 // WithStack lends look the stack of any suspended thread: virtual or not, with a carrier or without.
 func (d *Target) WithStack(thread heap.Ref, look func(Stack)) error {
+	all := func(frames []vm.Frame) func(int) []vm.Frame { return func(int) []vm.Frame { return frames } }
 	switch t := d.Carrier(thread); {
 	case !d.IsAlive(thread):
 		return ErrThreadEnded
 	case d.SuspendCount(thread) == 0:
 		return ErrNotSuspended
 	case t == nil:
-		d.View(thread, func(t *rt.Thread) { look(Stack{Frames: vm.Frames(t), Thread: t}) })
+		d.View(thread, func(t *rt.Thread) { look(Stack{Inner: all(vm.Frames(t)), Thread: t}) })
 	case d.Heap.Get(t.Mounted) != thread:
-		look(Stack{Frames: vm.CarrierFrames(t), Thread: t, Version: d.StackVersion(t)})
+		look(Stack{Inner: all(vm.CarrierFrames(t)), Thread: t, Version: d.StackVersion(t)})
 	default:
-		frames, _ := d.Frames(t)
-		look(Stack{frames, t, true, d.StackVersion(t)})
+		inner := func(count int) []vm.Frame { frames, _ := d.InnerFrames(t, count); return frames }
+		look(Stack{inner, t, true, d.StackVersion(t)})
 	}
 	return nil
 }

@@ -36,11 +36,11 @@ func FrameSlot(f vm.Frame, index int, kind bytecode.Kind) (*rt.Value, error) {
 // Argument finds an operand that a frame, at some depth, has passed to the call
 // in progress. It is now the callee's, and null or zero if that has reused it.
 func (s Stack) Argument(depth, index int, kind bytecode.Kind) (*rt.Value, error) {
-	f, d := s.Frames[depth], s.Thread.Machine
+	f, d := s.Frame(depth), s.Thread.Machine
 	if kinds := f.Code.Body.KindsAt(int(f.PC), nil); index < 0 || index >= len(kinds) || kinds[index] != kind {
 		return nil, ErrNoSuchSlot
 	}
-	slot, callee := new(rt.Value), s.Frames[depth-1]
+	slot, callee := new(rt.Value), s.Frame(depth-1)
 	at := f.FP + f.Code.SlotOffset(index)
 	if callee.Code.Body == nil && kind != bytecode.Ref {
 		return d.Slot(at), nil
@@ -88,7 +88,7 @@ type Monitor struct {
 func (s Stack) Monitors() []Monitor {
 	var owned []Monitor
 	for _, held := range slices.Backward(s.Thread.Monitors()) {
-		frame := slices.IndexFunc(s.Frames, func(f vm.Frame) bool { return f.FP == held.FP })
+		frame := slices.IndexFunc(s.Frames(), func(f vm.Frame) bool { return f.FP == held.FP })
 		if held.Object != 0 && frame >= 0 && !slices.ContainsFunc(owned, func(m Monitor) bool { return m.Object == held.Object }) {
 			owned = append(owned, Monitor{held.Object, frame})
 		}

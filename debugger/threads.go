@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"jdbg/breakpoints"
@@ -18,8 +19,9 @@ var (
 
 // threadState is what the debugger knows of a thread beyond what the machine does.
 type threadState struct {
-	// frames is the stack as Frames last saw it, until the thread moves. stack counts those moves.
+	// frames is as much of the stack as has been asked for, until the thread moves. stack counts those moves.
 	frames []vm.Frame
+	hasAll bool
 	stack  int
 	// later holds what must happen before the thread runs on. Any of it may suspend the thread again.
 	later []func()
@@ -181,13 +183,18 @@ func checkSuspended(t *rt.Thread) error {
 }
 
 // Frames returns the stack of a suspended thread, innermost first. It is good until StackVersion changes.
-func (d *Target) Frames(t *rt.Thread) ([]vm.Frame, error) {
+func (d *Target) Frames(t *rt.Thread) ([]vm.Frame, error) { return d.InnerFrames(t, math.MaxInt) }
+
+// InnerFrames is Frames for a caller that needs only so many, and should not pay for a deep stack. It may return more.
+func (d *Target) InnerFrames(t *rt.Thread, count int) ([]vm.Frame, error) {
 	if err := checkSuspended(t); err != nil {
 		return nil, err
 	}
 	state := d.state(t)
-	if state.frames == nil {
-		state.frames = vm.Frames(t)
+	if state.frames == nil || len(state.frames) < count && !state.hasAll {
+		more := vm.InnerFrames(t, max(count, 2*len(state.frames)))
+		copy(more, state.frames) // which remember that they were compiled
+		state.frames, state.hasAll = more, len(more) < count
 	}
 	return state.frames, nil
 }

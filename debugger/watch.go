@@ -61,7 +61,7 @@ func (d *Target) Watched(t *rt.Thread, e Event) (inspect.Value, bool) {
 	case breakpoints.ElementWrite:
 		return inspect.View{Machine: d.Machine}.Elements(inspect.Reference(object), int(e.Index), 1)[0].Value, true
 	}
-	if frames, _ := d.Frames(t); len(frames) > 0 {
+	if frames, _ := d.InnerFrames(t, 1); len(frames) > 0 {
 		locals, _ := inspect.Locals(frames[0])
 		for _, local := range locals {
 			if local.Slot == e.Request.Slot {

@@ -22,9 +22,9 @@ type element struct {
 type contents struct {
 	size  int
 	keyed bool
-	// Either at finds an element directly, or walk yields them all.
-	at   func(index int) element
-	walk iter.Seq[element]
+	// at reads the element at a position. That is its index, unless walk is set and yields the positions in order.
+	at   func(position int) element
+	walk iter.Seq[int]
 }
 
 // page yields the elements from an index on.
@@ -36,8 +36,8 @@ func (c contents) page(start int) iter.Seq[element] {
 			return
 		}
 		i := 0
-		for e := range c.walk {
-			if i >= c.size || i >= start && !yield(e) {
+		for position := range c.walk {
+			if i >= c.size || i >= start && !yield(c.at(position)) {
 				return
 			}
 			i++
@@ -109,7 +109,7 @@ func (r collectionReader) read(object heap.Ref) (contents, bool) {
 // askFor has any other collection or map copy itself into an array.
 func (r collectionReader) askFor(object heap.Ref) (contents, bool) {
 	implements := func(name string) bool {
-		return r.ask != nil && r.Boot.Classes[name] != nil && r.IsInstance(object, r.Boot.Classes[name])
+		return r.asks && r.Boot.Classes[name] != nil && r.IsInstance(object, r.Boot.Classes[name])
 	}
 	keyed := implements("java/util/Map")
 	if keyed {
@@ -226,56 +226,58 @@ func listed(keyed bool, objects ...heap.Ref) contents {
 
 // probed is an open-addressed table whose entries take stride elements.
 func (r collectionReader) probed(size int, table heap.Ref, stride int) contents {
-	return contents{size: size, keyed: stride == 2, walk: func(yield func(element) bool) {
-		for slots := r.Refs(table); len(slots) >= stride; slots = slots[stride:] {
-			if slots[0] != 0 && !yield(element{key: Reference(slots[0]), value: Reference(slots[stride-1])}) {
-				return
-			}
+	slots := r.Refs(table)
+	return contents{size: size, keyed: stride == 2, walk: func(yield func(int) bool) {
+		for i := 0; i+stride <= len(slots) && (slots[i] == 0 || yield(i)); i += stride {
 		}
-	}}
+	}, at: func(i int) element { return element{key: Reference(slots[i]), value: Reference(slots[i+stride-1])} }}
 }
 
 func (r collectionReader) keys(table heap.Ref) (contents, bool) {
 	entries, ok := r.read(table)
-	return contents{size: entries.size, walk: func(yield func(element) bool) {
-		for e := range entries.page(0) {
-			if !yield(element{value: e.key}) {
-				return
-			}
-		}
-	}}, ok
+	return contents{size: entries.size, walk: entries.walk, at: func(i int) element { return element{value: entries.at(i).key} }}, ok
 }
 
-func (r collectionReader) nodes(size int, nodes iter.Seq[heap.Ref], key, value string) contents {
-	return contents{size: size, keyed: key != "", walk: func(yield func(element) bool) {
-		for node := range nodes {
-			held := r.field(node, r.ClassOf(node).MustField(value))
-			e := element{value: held.Value, at: held.At}
-			if key != "" {
-				e.key = Reference(r.Object(node).Ref(key))
-			}
-			if !yield(e) {
-				return
-			}
+// nodes is a linked structure, in which a position is a node.
+func (r collectionReader) nodes(size int, walk iter.Seq[int], key, value string) contents {
+	return contents{size: size, keyed: key != "", walk: walk, at: func(position int) element {
+		node := heap.Ref(position)
+		held := r.field(node, r.ClassOf(node).MustField(value))
+		e := element{value: held.Value, at: held.At}
+		if key != "" {
+			e.key = Reference(r.Object(node).Ref(key))
 		}
+		return e
 	}}
 }
 
-func (r collectionReader) chain(first heap.Ref, next string) iter.Seq[heap.Ref] {
-	return func(yield func(heap.Ref) bool) {
-		for node := first; node != 0 && yield(node); node = r.Object(node).Ref(next) {
+// link returns a function that reads a field which every node has in the same place.
+func (r collectionReader) link(name string) func(node heap.Ref) heap.Ref {
+	var offset heap.Addr
+	return func(node heap.Ref) heap.Ref {
+		if offset == 0 {
+			offset = r.ClassOf(node).Offset(name)
+		}
+		return *r.Heap.RefAt(node.Addr() + offset)
+	}
+}
+
+func (r collectionReader) chain(first heap.Ref, link string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for node, next := first, r.link(link); node != 0 && yield(int(node)); node = next(node) {
 		}
 	}
 }
 
-func (r collectionReader) buckets(table heap.Ref) iter.Seq[heap.Ref] {
-	return func(yield func(heap.Ref) bool) {
-		for _, head := range r.Refs(table) {
-			if head != 0 && r.ClassOf(head).Name == "java/util/concurrent/ConcurrentHashMap$TreeBin" {
-				head = r.Object(head).Ref("first")
+func (r collectionReader) buckets(table heap.Ref) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		next, treeBin := r.link("next"), r.Boot.Classes["java/util/concurrent/ConcurrentHashMap$TreeBin"]
+		for _, node := range r.Refs(table) {
+			if node != 0 && treeBin != nil && r.ClassOf(node) == treeBin {
+				node = r.Object(node).Ref("first")
 			}
-			for node := range r.chain(head, "next") {
-				if !yield(node) {
+			for ; node != 0; node = next(node) {
+				if !yield(int(node)) {
 					return
 				}
 			}
@@ -283,20 +285,21 @@ func (r collectionReader) buckets(table heap.Ref) iter.Seq[heap.Ref] {
 	}
 }
 
-func (r collectionReader) inOrder(root heap.Ref) iter.Seq[heap.Ref] {
+func (r collectionReader) inOrder(root heap.Ref) iter.Seq[int] {
 	const maxHeight = 64 // of a red-black tree whose size is an int
-	return func(yield func(heap.Ref) bool) {
+	return func(yield func(int) bool) {
 		var path []heap.Ref
+		left, right := r.link("left"), r.link("right")
 		for node := root; (node != 0 || len(path) > 0) && len(path) <= maxHeight; {
 			if node != 0 {
-				path, node = append(path, node), r.Object(node).Ref("left")
+				path, node = append(path, node), left(node)
 				continue
 			}
 			node, path = path[len(path)-1], path[:len(path)-1]
-			if !yield(node) {
+			if !yield(int(node)) {
 				return
 			}
-			node = r.Object(node).Ref("right")
+			node = right(node)
 		}
 	}
 }

@@ -11,18 +11,31 @@ import (
 // ViewOn returns a View that also calls toString, and iterates over collections that it cannot read, in the
 // sandbox on a stopped thread. A method that is refused is not called again, so a list of such objects costs no more than one.
 func ViewOn(ctx context.Context, t *rt.Thread) View {
-	m := t.Machine
 	refused := map[*rt.Method]bool{}
-	return View{Machine: m, ask: func(object heap.Ref, name, descriptor string) heap.Ref {
-		if object == 0 {
+	return View{Machine: t.Machine, asks: true, call: func(method *rt.Method, args ...rt.Value) heap.Ref {
+		if refused[method] {
 			return 0
 		}
-		method := m.ClassOf(object).LookupMethod(name, descriptor)
-		if method == nil || method.IsStatic() || refused[method] {
-			return 0
-		}
-		outcome, err := vm.Evaluate(ctx, t, vm.Evaluation{Method: method, Args: []rt.Value{rt.Ref(object)}, Sandboxed: true})
+		outcome, err := vm.Evaluate(ctx, t, vm.Evaluation{Method: method, Args: args, Sandboxed: true})
 		refused[method] = err != nil
 		return outcome.Result.Ref()
 	}}
+}
+
+// Passive returns a View that runs none of the program's code, for what is shown over and over.
+func (v View) Passive() View {
+	v.asks = false
+	return v
+}
+
+// ask calls an object's method that has no parameters.
+func (v View) ask(object heap.Ref, name, descriptor string) heap.Ref {
+	if object == 0 {
+		return 0
+	}
+	method := v.ClassOf(object).LookupMethod(name, descriptor)
+	if method == nil || method.IsStatic() {
+		return 0
+	}
+	return v.call(method, rt.Ref(object))
 }

@@ -2,27 +2,13 @@ package inspect
 
 import (
 	"archive/zip"
-	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"testing"
 
 	"jdbg/internal/javatest"
-	"jdbg/vm/rt"
 )
-
-func TestDecimalsReadBack(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 0))
-	for range 5000 {
-		x := math.Float64frombits(random.Uint64())
-		if back, err := strconv.ParseFloat(Primitive(Value{'D', rt.Double(x)}), 64); err != nil || back != x && !math.IsNaN(x) {
-			t.Fatalf("%v is printed as %s", x, Primitive(Value{'D', rt.Double(x)}))
-		}
-	}
-}
 
 func TestSignatures(t *testing.T) {
 	const text = "Ljava/util/Map<+[I-Ljava/util/Map<TK;*>.Entry<TV;>;>;"

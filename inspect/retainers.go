@@ -21,7 +21,7 @@ type Link struct {
 // The classes of the built-in loaders are roots. Any other class is kept by its
 // instances and its loader, and keeps its loader: that is how a loader leaks.
 func (v View) Retainers(target heap.Ref) []Link {
-	s := search{View: v, target: target, seen: map[heap.Ref]uint64{}}
+	s := search{View: v, target: target, seen: v.Heap.NewSet()}
 	for _, class := range v.Classes[1:] {
 		if loader := class.Loader; class.File != nil && !class.IsTrusted() &&
 			(loader.IsJDK() || v.ClassOf(v.Heap.Get(loader.Object)).Name == "jdk/internal/loader/ClassLoaders$AppClassLoader") {
@@ -48,9 +48,10 @@ func (v View) Retainers(target heap.Ref) []Link {
 type search struct {
 	View
 	target heap.Ref
-	seen   map[heap.Ref]uint64 // a set, 64 to an entry
+	seen   *heap.Set
 	queue  []reached
 	next   int
+	found  bool // the target, which is then last in the queue
 	roots  []string
 }
 
@@ -60,8 +61,8 @@ type reached struct {
 }
 
 func (s *search) reach(object heap.Ref, from int) {
-	if bit := uint64(1) << (object % 64); object != 0 && s.seen[object/64]&bit == 0 {
-		s.seen[object/64] |= bit
+	if !s.found && s.seen.Add(object) {
+		s.found = object == s.target
 		s.queue = append(s.queue, reached{object, int32(from)})
 	}
 }
@@ -72,11 +73,11 @@ func (s *search) root(object heap.Ref, why string) {
 }
 
 func (s *search) run() []Link {
-	for ; s.next < len(s.queue); s.next++ {
-		object := s.queue[s.next].object
-		if object == s.target {
-			return s.path(s.next)
+	for ; !s.found; s.next++ {
+		if s.next == len(s.queue) {
+			return nil
 		}
+		object := s.queue[s.next].object
 		class := s.ClassOf(object)
 		weak := s.Heap.KindOf(class.Shape) >= heap.Weak
 		s.Heap.Slots(object, func(slot heap.Addr) {
@@ -90,11 +91,11 @@ func (s *search) run() []Link {
 			}
 		}
 	}
-	return nil
+	return s.path()
 }
 
-func (s *search) path(i int) (path []Link) {
-	for at := s.queue[i]; ; at = s.queue[at.from] {
+func (s *search) path() (path []Link) {
+	for at := s.queue[len(s.queue)-1]; ; at = s.queue[at.from] {
 		if at.from < 0 {
 			path = append(path, Link{s.roots[^at.from], at.object})
 			slices.Reverse(path)

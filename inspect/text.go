@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -39,8 +40,8 @@ func (v View) Plain(value Value, width int) string {
 	return v.Text(value, width)
 }
 
-// Primitive spells a primitive value as Java prints it, and a char in quotes.
-func Primitive(value Value) string {
+// primitive spells a primitive value as the program's Java prints it, and a char in quotes.
+func (v View) primitive(value Value) string {
 	switch value.Kind {
 	case 'Z':
 		return strconv.FormatBool(value.Bits.Bool())
@@ -49,34 +50,25 @@ func Primitive(value Value) string {
 	case 'J':
 		return strconv.FormatInt(value.Bits.Long(), 10)
 	case 'F':
-		return decimal(float64(value.Bits.Float()), 32)
+		return v.decimal(value, disasm.Decimal(float64(value.Bits.Float()), 32), 6)
 	case 'D':
-		return decimal(value.Bits.Double(), 64)
+		return v.decimal(value, disasm.Decimal(value.Bits.Double(), 64), 15)
 	case 'V':
 		return "void"
 	}
 	return strconv.Itoa(int(value.Bits.Int()))
 }
 
-// decimal follows Double.toString: the fewest digits that identify the value, but at least two.
-func decimal(x float64, bits int) string {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return strings.NewReplacer("+Inf", "Infinity", "Inf", "Infinity").Replace(strconv.FormatFloat(x, 'f', 0, bits))
+// decimal asks an old class library for its digits, since they are not always the shortest.
+// They are for a number with no exponent and no more digits than its type keeps for sure.
+func (v View) decimal(value Value, shortest string, sure int) string {
+	digits := strings.TrimLeft(strings.Replace(strings.TrimSuffix(shortest, ".0"), ".", "", 1), "-0")
+	if v.Release.PrintsShortestDecimals || v.call == nil || len(digits) <= sure && !strings.Contains(digits, "E") {
+		return shortest
 	}
-	if size := math.Abs(x); x == 0 || size >= 1e-3 && size < 1e7 {
-		text := strconv.FormatFloat(x, 'f', -1, bits)
-		if !strings.Contains(text, ".") {
-			text += ".0"
-		}
-		return text
-	}
-	text := strconv.FormatFloat(x, 'e', -1, bits)
-	if !strings.Contains(text, ".") {
-		text = strconv.FormatFloat(x, 'e', 1, bits)
-	}
-	digits, power, _ := strings.Cut(text, "e")
-	exponent, _ := strconv.Atoi(power)
-	return digits + "E" + strconv.Itoa(exponent)
+	descriptor := string(value.Kind)
+	toString := v.BootClass(rt.BoxName(value.Kind)).DeclaredMethod("toString", "("+descriptor+")Ljava/lang/String;")
+	return cmp.Or(v.GoString(v.call(toString, []rt.Value{value.Bits, 0}[:classfile.Slots(descriptor)]...)), shortest)
 }
 
 // Printable makes UTF-8, such as a line of source, safe to print.
@@ -112,7 +104,7 @@ func (p *printer) value(value Value) {
 	object := value.Object()
 	switch {
 	case value.Kind != 'L':
-		p.write(Primitive(value))
+		p.write(p.primitive(value))
 	case object == 0:
 		p.write("null")
 	case !p.atom(object):
@@ -211,7 +203,7 @@ func (p *printer) compound(object heap.Ref) {
 
 // described prints an object's toString, if its class has one and it can be had.
 func (p *printer) described(object heap.Ref) bool {
-	if p.ask == nil || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
+	if !p.asks || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
 		return false
 	}
 	text := p.ask(object, "toString", "()Ljava/lang/String;")

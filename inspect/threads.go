@@ -51,9 +51,9 @@ func CallsOnLine(l rt.Location) (calls []Call) {
 	if l.Code.Body == nil {
 		return nil
 	}
-	pool, line := &l.Code.Pool.File.Pool, l.Line()
+	pool, line, lineAt := &l.Code.Pool.File.Pool, l.Line(), l.Code.Body.Code.LineFinder()
 	for pc, in := range l.Code.Body.Instrs {
-		if at := (rt.Location{Code: l.Code, PC: int32(pc)}); in.Op >= bytecode.Invokevirtual && in.Op <= bytecode.Invokeinterface && at.Line() == line {
+		if at := (rt.Location{Code: l.Code, PC: int32(pc)}); in.Op >= bytecode.Invokevirtual && in.Op <= bytecode.Invokeinterface && lineAt(at.BCI()) == line {
 			class, name, _ := pool.Ref(int(in.A))
 			if name == "<init>" {
 				name = pool.Text(class)[strings.LastIndexAny(pool.Text(class), "/$")+1:]

@@ -10,9 +10,10 @@ package inspect
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"jdbg/inspect/disasm"
-	"jdbg/internal/lazy"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -74,18 +75,23 @@ func (v Variable) TypeName() string {
 	return ShortName(classfile.JavaType(v.Descriptor))
 }
 
-var memberSeparator = lazy.Regexp(`([^$])\$(\p{Lu})`)
-
 // ShortName spells the name of a type without its package: Map.Entry.
 func ShortName(javaName string) string {
-	return disasm.Escape(memberSeparator().ReplaceAllString(javaName[strings.LastIndexByte(javaName, '.')+1:], "$1.$2"))
+	name := []byte(javaName[strings.LastIndexByte(javaName, '.')+1:])
+	for i := 1; i < len(name); i++ {
+		if next, _ := utf8.DecodeRune(name[i+1:]); name[i] == '$' && name[i-1] != '$' && unicode.IsUpper(next) {
+			name[i] = '.'
+		}
+	}
+	return disasm.Escape(string(name))
 }
 
 // View reads the values of one machine.
 type View struct {
 	*rt.Machine
-	// ask is set by ViewOn. It calls a method that has no parameters, and returns 0 if that cannot be done harmlessly.
-	ask func(object heap.Ref, name, descriptor string) heap.Ref
+	// call, which ViewOn sets, returns 0 if a method cannot be called harmlessly. Unless asks is set, it is only for numbers.
+	call func(method *rt.Method, args ...rt.Value) heap.Ref
+	asks bool
 }
 
 // TypeName spells the run-time type of a value without its package: int, ArrayList, String[3], null.

@@ -101,7 +101,7 @@ func commandSets() []commandSet {
 			4:  {"Status", threadStatus},
 			5:  {"ThreadGroup", func(x *exchange) { x.writeObject(x.GroupOf(x.readThreadObject())) }},
 			6:  {"Frames", onStack(frames)},
-			7:  {"FrameCount", onStack(func(x *exchange, s debugger.Stack) { x.out.int(len(s.Frames)) })},
+			7:  {"FrameCount", onStack(func(x *exchange, s debugger.Stack) { x.out.int(len(s.Frames())) })},
 			8:  {"OwnedMonitors", onStack(ownedMonitors)},
 			9:  {"CurrentContendedMonitor", onStack(contendedMonitor)},
 			10: {"Stop", stopThread},

@@ -105,7 +105,7 @@ func frameID(s debugger.Stack, depth int) uint64 {
 func (x *exchange) readDepth(s debugger.Stack) int {
 	id := x.in.long()
 	depth := int(id & 0xffffff)
-	require(id == frameID(s, depth) && depth < len(s.Frames), errInvalidFrame)
+	require(id == frameID(s, depth) && depth < len(s.Inner(depth+1)), errInvalidFrame)
 	return depth
 }
 

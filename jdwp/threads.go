@@ -40,8 +40,10 @@ func threadStatus(x *exchange) {
 }
 
 func frames(x *exchange, s debugger.Stack) {
-	all, first, count := s.Frames, x.in.int(), x.in.int()
+	first, count := x.in.int(), x.in.int()
+	all := s.Inner(max(1, first+count))
 	if count == -1 {
+		all = s.Frames()
 		count = len(all) - first
 	}
 	if count != 0 {
@@ -100,7 +102,7 @@ func getSlots(x *exchange, s debugger.Stack) {
 		}
 		require(strings.IndexByte("LZBCSIJFD", tag) >= 0, errInvalidTag)
 		kind := bytecode.KindOf(string(tag))
-		slot, err := debugger.FrameSlot(s.Frames[depth], index, kind)
+		slot, err := debugger.FrameSlot(s.Frame(depth), index, kind)
 		if errors.Is(err, debugger.ErrNoSuchSlot) && x.client.agent.options.operands && depth > 0 {
 			slot, err = s.Argument(depth, index, kind)
 		}
@@ -109,7 +111,7 @@ func getSlots(x *exchange, s debugger.Stack) {
 }
 
 func setSlots(x *exchange, s debugger.Stack) {
-	frame := s.Frames[x.readDepth(s)]
+	frame := s.Frame(x.readDepth(s))
 	require(s.Live, errOpaqueFrame)
 	values := map[*rt.Value]rt.Value{}
 	for range x.in.count() {
@@ -124,7 +126,7 @@ func setSlots(x *exchange, s debugger.Stack) {
 
 func thisObject(x *exchange, s debugger.Stack) {
 	var this heap.Ref
-	if frame := s.Frames[x.readDepth(s)]; !frame.Code.Method.Flags.Has(classfile.Native) {
+	if frame := s.Frame(x.readDepth(s)); !frame.Code.Method.Flags.Has(classfile.Native) {
 		this = frame.Receiver(x.Machine, frame.FP)
 	}
 	x.writeTagged(this)

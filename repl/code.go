@@ -98,12 +98,13 @@ func (s stopped) listingOptions(class *rt.Class, current int) disasm.Options {
 }
 
 func (s stopped) showListing(listing string) {
-	for line := range strings.Lines(listing) {
-		if line = strings.TrimSuffix(line, "\n"); strings.HasPrefix(line, "   →") {
-			line = s.accent(line)
+	lines := strings.Split(strings.TrimSuffix(listing, "\n"), "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "   →") {
+			lines[i] = s.accent(line)
 		}
-		s.printf("%s", line)
 	}
+	s.printLines(lines)
 }
 
 // locate returns the class of a place, loading it if need be, and the methods that it names.

@@ -57,7 +57,7 @@ func (s stopped) beginStep(stride breakpoints.Stride, call string) (err error) {
 		return nil
 	}
 	stride.Thread, stride.SkipPlumbing = s.thread, true
-	frames, err := s.Frames(s.thread)
+	frames, err := s.InnerFrames(s.thread, s.depth+1)
 	if err == nil && len(frames) > 0 && call != "" {
 		if stride.Call, err = callAhead(frames[0].Location, call); err != nil {
 			return err

@@ -43,6 +43,13 @@ func (s screen) accent(text string) string { return s.styled("1;36", text) }
 // printf writes a line.
 func (s screen) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format+"\n", args...) }
 
+// printLines writes many lines at once.
+func (s screen) printLines(lines []string) {
+	if len(lines) > 0 {
+		s.printf("%s", strings.Join(lines, "\n"))
+	}
+}
+
 func (s screen) notef(format string, args ...any) {
 	s.printf("%s", s.styled("33", fmt.Sprintf(format, args...)))
 }
@@ -70,9 +77,11 @@ func (s screen) table(rows [][]string) {
 		_, _ = fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 	_ = w.Flush()
+	var lines []string
 	for line := range strings.Lines(text.String()) {
-		s.printf("%s", strings.TrimRight(line, " \n"))
+		lines = append(lines, strings.TrimRight(line, " \n"))
 	}
+	s.printLines(lines)
 }
 
 // marked returns a column that points at the current row.

@@ -28,7 +28,7 @@ func threadVerbs() []verb {
 }
 
 func (s stopped) frame() (vm.Frame, error) {
-	frames, err := s.Frames(s.thread)
+	frames, err := s.InnerFrames(s.thread, s.depth+1)
 	switch {
 	case err != nil:
 		return vm.Frame{}, err
@@ -114,6 +114,7 @@ func (s stopped) backtrace(arg string) error {
 // showStack leaves out the frames of lambda proxies and method handles, as a stack trace does.
 func (s stopped) showStack(t *rt.Thread, limit int) {
 	frames, _ := s.Frames(t)
+	var lines []string
 	for i, f := range frames[:min(limit, len(frames))] {
 		selected := t == s.thread && i == s.depth
 		if f.Code.Hidden && !selected {
@@ -133,9 +134,9 @@ func (s stopped) showStack(t *rt.Thread, limit int) {
 		} else if !debugger.IsMyCode(f.Code.Method.Class) {
 			line = s.dim(line)
 		}
-		s.printf("%s", line)
+		lines = append(lines, line)
 	}
-	if len(frames) > limit {
+	if s.printLines(lines); len(frames) > limit {
 		s.printf("       %s %d more: bt %d", inspect.Ellipsis, len(frames)-limit, len(frames))
 	}
 }

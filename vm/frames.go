@@ -1,9 +1,9 @@
 package vm
 
 import (
-	"slices"
-
 	"iter"
+	"math"
+	"slices"
 
 	"jdbg/vm/bytecode"
 	"jdbg/vm/heap"
@@ -24,22 +24,30 @@ type Frame struct {
 // Frames returns the activations of a thread, or of the virtual thread that it
 // carries, innermost first and without the machine's own helper. Compiled ones
 // move to the interpreter, so that changes take effect. Call it from a hook or a posted function.
-func Frames(t *rt.Thread) []Frame { return frames(t, t.MountedActivations) }
+func Frames(t *rt.Thread) []Frame { return InnerFrames(t, math.MaxInt) }
+
+// InnerFrames is the start of Frames: at least count of them if there are so many, and all that were compiled.
+func InnerFrames(t *rt.Thread, count int) []Frame { return frames(t, t.MountedActivations, count) }
 
 // CarrierFrames is Frames for the thread itself, whatever it carries.
-func CarrierFrames(t *rt.Thread) []Frame { return frames(t, t.OwnActivations) }
+func CarrierFrames(t *rt.Thread) []Frame { return frames(t, t.OwnActivations, math.MaxInt) }
 
-func frames(t *rt.Thread, wanted iter.Seq[rt.Activation]) []Frame {
-	var frames []Frame
+func frames(t *rt.Thread, wanted iter.Seq[rt.Activation], count int) []Frame {
+	frames := make([]Frame, 0, min(count, len(t.Frames)))
+	outermostCompiled := slices.IndexFunc(t.Frames, func(f rt.Frame) bool { return f.Flags&rt.Compiled != 0 })
 	for a := range wanted {
-		if !t.Machine.IsHelper(a.Code.Method.Class) {
+		if len(frames) >= count && (outermostCompiled < 0 || a.Frame < outermostCompiled) {
+			break
+		} else if !t.Machine.IsHelper(a.Code.Method.Class) {
 			frames = append(frames, Frame{Activation: a, Thread: t, Compiled: t.Frames[a.Frame].Flags&rt.Compiled != 0})
 		}
 	}
 	t.Deoptimize()
 	rest, limit := frames, ^heap.Addr(0)
 	for a := range t.Activations {
-		if len(rest) > 0 && rest[0].FP == a.FP {
+		if len(rest) == 0 {
+			break
+		} else if rest[0].FP == a.FP {
 			rest[0].Activation, rest[0].limit = a, limit
 			rest = rest[1:]
 		}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -206,7 +207,7 @@ func tierOf(method *rt.Method) string {
 
 func (r *run) slotsOf(f vm.Frame) *slots {
 	const width = 80
-	view := inspect.View{Machine: r.Machine}
+	view := inspect.ViewOn(context.Background(), f.Thread).Passive()
 	describe := func(v inspect.Variable) value {
 		return value{v.Slot, classfile.Slots(v.Descriptor), v.Name, v.TypeName(), view.Text(v.Value, width)}
 	}

@@ -72,7 +72,7 @@ func TestMethodListing(t *testing.T) {
 func TestNamesAndOperands(t *testing.T) {
 	for name, wanted := range map[string][]string{
 		"Main.Inner": {
-			"wide iinc       2 n +1000", "lookupswitch    1: 28, 7: 34, default: 37", `"\u001b[0m\"é\ud800"`, "1e+100",
+			"wide iinc       2 n +1000", "lookupswitch    1: 28, 7: 34, default: 37", `"\u001b[0m\"é\ud800"`, "1.0E100",
 			"with Main$Inner.lambda$parse$0(): void", `with "\u0001!"`, "Exception table", "  RuntimeException\n",
 			"Constant pool", "Bootstrap methods", "invokeStatic java.lang.invoke.LambdaMetafactory.metafactory(",
 		},

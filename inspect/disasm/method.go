@@ -82,7 +82,7 @@ func Describe(c *classfile.Class, m *classfile.Member) *Method {
 
 func (d *describer) instructions() []Instruction {
 	var list []Instruction
-	code := d.code.Bytes
+	code, lineAt := d.code.Bytes, d.code.LineFinder()
 	for offset := 0; offset < len(code); {
 		in, length := bytecode.Read(code, offset)
 		if length == 0 {
@@ -94,7 +94,7 @@ func (d *describer) instructions() []Instruction {
 		}
 		list = append(list, Instruction{
 			Offset: offset, Mnemonic: mnemonic, Operands: d.operands(in, offset, length),
-			Line: d.code.LineAt(offset), Bytes: code[offset : offset+length],
+			Line: lineAt(offset), Bytes: code[offset : offset+length],
 		})
 		offset += length
 	}

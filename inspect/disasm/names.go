@@ -14,6 +14,9 @@ import (
 // Escape turns modified UTF-8 into UTF-8 that is safe to print. What is not
 // printable, a lone surrogate included, becomes a Java escape.
 func Escape(modified string) string {
+	if !strings.ContainsFunc(modified, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return strings.Clone(modified) // which may lie in a mapped file
+	}
 	var text strings.Builder
 	for chars := classfile.DecodeUTF(modified); len(chars) > 0; chars = chars[1:] {
 		r := rune(chars[0])
@@ -77,15 +80,25 @@ func typed(name, descriptor string) string {
 	return Escape(name) + ": " + typeName(descriptor)
 }
 
-func decimal(value float64, bits int, suffix string) string {
-	if math.IsInf(value, 0) || math.IsNaN(value) {
-		return strings.TrimPrefix(strings.Replace(fmt.Sprint(value), "Inf", "Infinity", 1), "+")
+// Decimal spells a float or a double, by its bits, as Double.toString is specified to: with the fewest digits that identify it, but at least two.
+func Decimal(x float64, bits int) string {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return strings.NewReplacer("+Inf", "Infinity", "Inf", "Infinity").Replace(strconv.FormatFloat(x, 'f', 0, bits))
 	}
-	text := strconv.FormatFloat(value, 'g', -1, bits)
-	if !strings.ContainsAny(text, ".e") {
-		text += ".0"
+	if size := math.Abs(x); x == 0 || size >= 1e-3 && size < 1e7 {
+		text := strconv.FormatFloat(x, 'f', -1, bits)
+		if !strings.Contains(text, ".") {
+			text += ".0"
+		}
+		return text
 	}
-	return text + suffix
+	text := strconv.FormatFloat(x, 'e', -1, bits)
+	if !strings.Contains(text, ".") {
+		text = strconv.FormatFloat(x, 'e', 1, bits)
+	}
+	digits, power, _ := strings.Cut(text, "e")
+	exponent, _ := strconv.Atoi(power)
+	return digits + "E" + strconv.Itoa(exponent)
 }
 
 func handleKind(kind int) string {
@@ -112,9 +125,9 @@ func Constant(c *classfile.Class, index int) string {
 	case classfile.TagLong:
 		return strconv.FormatInt(int64(bits), 10) + "L"
 	case classfile.TagFloat:
-		return decimal(float64(math.Float32frombits(uint32(bits))), 32, "f")
+		return Decimal(float64(math.Float32frombits(uint32(bits))), 32) + "f"
 	case classfile.TagDouble:
-		return decimal(math.Float64frombits(bits), 64, "")
+		return Decimal(math.Float64frombits(bits), 64)
 	case classfile.TagString:
 		return quote(pool.Text(index))
 	case classfile.TagClass:

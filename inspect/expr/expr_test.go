@@ -3,6 +3,8 @@ package expr_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -199,6 +201,47 @@ func TestCompletion(t *testing.T) {
 		} {
 			if _, got := expr.Complete(context.Background(), text, scope); !slices.Equal(got, want) {
 				t.Errorf("%q completes to %q, want %q", text, got, want)
+			}
+		}
+	})
+}
+
+// javac 17 has no patterns in switch, so these results are written out.
+func TestPatterns(t *testing.T) {
+	fixture(t, javatest.JDK(t))(func(d *debugger.Target, scope expr.Scope) {
+		for text, want := range map[string]string{
+			`switch (o) { case String w -> w; case Integer n when n > 12 -> "large"; case Integer n -> n + 1; default -> 0; }`: "13",
+			`switch (names[2]) { case "p" -> 1; case null, default -> 2; }`:                                                    "2",
+			`switch ((Object) points.get(1)) { case Point(int x, _) when x > 1 -> x; case Point(var x, long y) -> x + y; }`:    "31",
+			`points.get(0) instanceof Point(int x, long y) && x * y == 40`:                                                     "true",
+			`o instanceof Point(var x, var y)`:                                                                                 "false",
+			`o instanceof Point(var x)`:                                                                                        "rejected",
+			`switch (os) { case Integer n -> n; }`:                                                                             "java.lang.IllegalStateException",
+			`switch (k) { case 2 -> { i++; } default -> 1; }`:                                                                  "rejected",
+			`switch (k) { case "2" -> 1; default -> 1; }`:                                                                      "rejected",
+		} {
+			if got, err := outcome(d, scope, `"" + (`+text+`)`); got != want {
+				t.Errorf("%s: got %s (%v), want %s", text, got, err, want)
+			}
+		}
+	})
+}
+
+func TestDecimalsAreShownAsTheProgramPrintsThem(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 0))
+	texts := []string{"2e23", "1e23", "2e-3", "0x1p-44", "4.9e-324", "1.0f / 3", "2.0e10f", "1.17549435e-38f", "0.0 / 0", "-1f / 0", "-0.0", "8388608f"}
+	for range 400 {
+		few := func(digits int) string {
+			return fmt.Sprintf("%.*g", 1+random.IntN(digits), math.Pow(10, 11*random.Float64()-3.5))
+		}
+		texts = append(texts, few(17)+"d", few(9)+"f", fmt.Sprintf("Double.longBitsToDouble(%#xL)", random.Uint64()))
+	}
+	fixture(t, javatest.JDK(t))(func(d *debugger.Target, scope expr.Scope) {
+		for _, text := range texts {
+			value, _ := d.Evaluate(context.Background(), text, scope, "")
+			got := inspect.ViewOn(context.Background(), scope.Thread).Text(value, 100)
+			if want, err := outcome(d, scope, `"" + (`+text+`)`); got != want {
+				t.Errorf("%s is shown as %s, and printed as %s (%v)", text, got, want, err)
 			}
 		}
 	})

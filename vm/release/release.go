@@ -18,6 +18,8 @@ type Traits struct {
 	WalksContinuations bool
 	// SaysExecFailed: the error for a process that cannot start begins with those words.
 	SaysExecFailed bool
+	// PrintsShortestDecimals: Double.toString and Float.toString give the fewest digits that identify a value.
+	PrintsShortestDecimals bool
 
 	// From JDK 25.
 
@@ -48,6 +50,7 @@ func Of(feature int) Traits {
 		DescribesMissingFields: from21,
 		WalksContinuations:     from21,
 		SaysExecFailed:         from21,
+		PrintsShortestDecimals: from21,
 
 		UnmountsInMonitors:       from25,
 		CountsWalkedFrames:       from25,

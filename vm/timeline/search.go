@@ -69,15 +69,10 @@ func PathTo(m *rt.Machine, target heap.Ref) (Path, error) {
 	}
 	var steps []step
 	var names []string
-	seen, found := map[heap.Ref]*[1 << 10]uint64{}, false
+	seen, found := m.Heap.NewSet(), false
 	reach := func(s step) {
-		block := seen[s.object>>16]
-		if block == nil {
-			block = new([1 << 10]uint64)
-			seen[s.object>>16] = block
-		}
-		if word, bit := &block[s.object&0xffff/64], uint64(1)<<(s.object%64); !found && s.object != 0 && *word&bit == 0 {
-			*word, steps, found = *word|bit, append(steps, s), s.object == target
+		if !found && seen.Add(s.object) {
+			steps, found = append(steps, s), s.object == target
 		}
 	}
 	for r := range roots(m) {
