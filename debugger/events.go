@@ -243,8 +243,10 @@ func (s *operands) pop(typ byte) rt.Value {
 
 func (s *operands) popValue(o *breakpoints.Occurrence, typ byte) { o.Type, o.Value = typ, s.pop(typ) }
 
+func (d *Target) ignoresThrows() bool { return len(d.table.Of(breakpoints.Exception)) == 0 }
+
 func (d *Target) thrown(t *rt.Thread) {
-	if len(d.table.Of(breakpoints.Exception)) == 0 {
+	if d.ignoresThrows() {
 		return
 	}
 	at := innermost(t)

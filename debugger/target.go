@@ -42,6 +42,7 @@ func newTarget(machine *vm.VM, booted func()) *Target {
 	hooks.Instruction, hooks.Resolved = d.instruction, d.effect
 	hooks.CodePrepared, hooks.ClassPrepared = d.table.CodePrepared, d.classPrepared
 	hooks.Thrown, hooks.FramePopped, hooks.Milestone = d.thrown, d.framePopped, d.milestone
+	hooks.IgnoresThrows = d.ignoresThrows
 	hooks.ClassRedefined, hooks.Monitor = d.classRedefined, d.monitor
 	hooks.CodeDropped, hooks.ClassesUnloaded = d.table.CodeDropped, d.classesUnloaded
 	return d

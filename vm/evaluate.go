@@ -106,7 +106,7 @@ func (r *evaluator) advance() error {
 	}
 	switch frame := t.Top(); {
 	case t.Exception != 0:
-		t.Unwind()
+		t.Unwind(false)
 	case frame.Flags&rt.Entering != 0:
 		t.Start()
 	case frame.Code.Native != nil && needsOtherThreads(frame.Code.Method):

@@ -271,7 +271,7 @@ func isSelfContained(method *rt.Method) bool {
 		return strings.HasSuffix(method.Name, "Fence") || strings.Contains(method.Name, "Offset") ||
 			among("allocateInstance", "throwException", "shouldBeInitialized0", "ensureClassInitialized0", "arrayIndexScale0", "staticFieldBase0")
 	case "VMHelper":
-		return isBulkWriter(method) || among("allocate", "allocatePlain", "call", "detailMessage", "release",
+		return isBulkWriter(method) || among("allocate", "allocatePlain", "call", "detailMessage", "describeIndex", "describeCast", "release",
 			"newArray", "newMultiArray", "newLargeMatrix", "mismatch", "hash", "indexOfByte", "indexOfBytes", "leadingAscii")
 	}
 	return false

@@ -148,7 +148,7 @@ func (v *VM) runSlice(t *rt.Thread) {
 func (v *VM) step(t *rt.Thread) {
 	switch frame := t.Top(); {
 	case t.Exception != 0:
-		t.Unwind()
+		t.Unwind(false)
 	case frame.Flags&rt.Entering != 0:
 		t.Start()
 	case frame.Code.Native != nil:
@@ -165,7 +165,9 @@ func (v *VM) advance(t *rt.Thread) {
 	frame, atLoop := t.Top(), false
 	switch {
 	case t.Exception != 0:
-		t.Unwind()
+		if pending := t.Unwind(true); pending != 0 {
+			v.JIT.Catch(t, pending)
+		}
 	case frame.Flags&rt.Compiled != 0:
 		v.JIT.Resume(t)
 	case frame.Flags&rt.Entering != 0:

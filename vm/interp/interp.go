@@ -104,7 +104,7 @@ func executeInPlace(t *rt.Thread, in *rt.Instr, s operands) error {
 	case bc.D2l:
 		*s.at(2) = rt.Long(truncate(s.at(2).Double(), math.MaxInt64))
 	case bc.Idiv, bc.Irem, bc.Ldiv, bc.Lrem:
-		return rt.Throw("java/lang/ArithmeticException", "/ by zero")
+		return rt.DivisionByZero()
 	case rt.OpGetField, rt.OpGetField32, rt.OpPutField, bc.Arraylength:
 		return rt.NullPointer()
 	case bc.Iaload, bc.Laload, bc.Faload, bc.Daload, bc.Aaload, bc.Baload, bc.Caload, bc.Saload:
@@ -128,8 +128,8 @@ func executeInPlace(t *rt.Thread, in *rt.Instr, s operands) error {
 	case rt.OpInstanceOf:
 		*s.at(1) = rt.Bool(s.IsInstance(s.at(1).Ref(), s.ClassOfShape(heap.Shape(in.A))))
 	case rt.OpCheckCast:
-		if from, to := s.ClassOf(s.at(1).Ref()), s.ClassOfShape(heap.Shape(in.A)); !from.IsSubtypeOf(to) {
-			return s.BadCast(from, to)
+		if object, to := s.at(1).Ref(), s.ClassOfShape(heap.Shape(in.A)); !s.ClassOf(object).IsSubtypeOf(to) {
+			return rt.BadCast(object, to)
 		}
 	case bc.Athrow, bc.Monitorenter, bc.Monitorexit:
 		switch object := s.at(1).Ref(); {

@@ -35,21 +35,6 @@ func (c *Compiler) DeoptimizeTop(t *rt.Thread) {
 	}
 }
 
-// SkipUnhandling implements rt.Compiler.
-func (c *Compiler) SkipUnhandling(t *rt.Thread, exception *rt.Class) {
-	for f := range c.machineFrames(t, len(t.Frames)-1) {
-		for at := range f.locations {
-			if _, handles := at.Handler(exception); handles || c.isOutermost(f) {
-				return
-			}
-		}
-		t.UnlockFrame(f.fp)
-		f.stack.top = f.returnSlot()
-		f.stack.push(c.host(f.fp))
-		t.Top().MachineSP = f.stack.top
-	}
-}
-
 // Deoptimize implements rt.Compiler.
 func (c *Compiler) Deoptimize(t *rt.Thread) {
 	first := slices.IndexFunc(t.Frames, func(f rt.Frame) bool { return f.Flags&rt.Compiled != 0 })
@@ -106,6 +91,9 @@ func (c *Compiler) rebuild(t *rt.Thread, f machineFrame) {
 		t.Push(state.Code, fp, state.PC, 0)
 	}
 	slices.Reverse(t.Frames[first:])
+	for _, held := range f.Optimized.Monitors {
+		t.Relock(r.materialize(held.Value), f.fp+heap.Addr(held.Owner), held.Below)
+	}
 }
 
 func (r *rebuilder) read(a mach.Assignment) rt.Value {
@@ -140,6 +128,15 @@ func (r *rebuilder) materialize(value uint16) heap.Ref {
 		return r.objects[i]
 	}
 	object := &r.Optimized.Objects[i]
+	if object.IsBox {
+		value := r.read(object.Fields[0])
+		if object.Fields[0].Type == 'I' {
+			value = rt.Long(int64(value.Int()))
+		}
+		if shared := r.SharedBox(r.ClassOfShape(object.Shape), value.Long()); shared != 0 {
+			return shared
+		}
+	}
 	if r.Heap.KindOf(object.Shape) < heap.Instance {
 		r.objects[i] = r.Heap.NewArray(object.Shape, int(object.Length))
 	} else {

@@ -7,8 +7,8 @@ import (
 )
 
 // generator writes random Java methods that lean on what the optimiser does:
-// folding, inlining, guesses that later fail, objects that barely escape, and
-// loops whose indexes almost fit.
+// folding, inlining, guesses that later fail, objects and boxes that barely
+// escape, exceptions both rare and common, and loops whose indexes almost fit.
 type generator struct {
 	*rand.Rand
 	text    strings.Builder
@@ -30,11 +30,25 @@ class Cell implements Shape {
     Cell(int key) { this.key = key; i = key + 1; }
     public int area(int x) { return i + x; }
     synchronized int bump() { return ++i; }
+    synchronized int take(int n) { if ((n & 3) == 1) throw new Failure(n); return i -= n; }
+    synchronized int copy(int[] from, int n) { System.arraycopy(from, n & 7, Shared.SCRATCH, 0, 7); return i++ + Shared.SCRATCH[3]; }
     boolean between(int low, int high) { return i >= low && i < high; }
 }
 class Square extends Cell { Square(int key) { super(key); } public int area(int x) { return i * x; } }
 final class Cube extends Square { Cube(int key) { super(key); } public int area(int x) { l += x; return super.area(x) * key; } }
+class Failure extends RuntimeException {
+    static final Failure SHARED = new Failure(0);
+    final int code;
+    Failure(int code) { super(null, code % 4 == 0 ? new ArithmeticException() : null, false, code % 2 != 0); this.code = code; }
+}
 class Shared {
+    static final int[] SCRATCH = new int[7];
+    static int describe(RuntimeException e) {
+        StackTraceElement[] trace = count++ % 8 == 0 ? e.getStackTrace() : new StackTraceElement[0];
+        int hash = e instanceof Failure ? ((Failure) e).code : trace.length == 0 ? 1 : String.valueOf(e.getMessage()).hashCode();
+        return trace.length == 0 ? hash : hash + trace.length + trace[0].getLineNumber();
+    }
+    static int relay(int depth, int n) { if (depth > 0) return relay(depth - 1, n) + 1; return 100 / (n & 3); }
     static int count; static long total; static Cell kept = new Cell(3);
     static final int[] TABLE = {3, 1, 4, 1, 5, 9, 2, 6};
     static final Cell[] CELLS = {new Cell(1), new Square(2), new Cube(3), null};
@@ -44,14 +58,14 @@ class Shared {
     // Early rounds are alike, so that the compiler guesses; late ones are not.
     static long hash(Case method) {
         long hash = 0;
-        for (int round = 0; round < 130; round++) {
-            boolean late = round >= 100;
+        for (int round = 0; round < 190; round++) {
+            boolean late = round >= 160;
             int[] a = new int[late ? round % 11 : 12];
             Cell c = !late ? new Cell(round) : round % 7 == 0 ? null : round % 2 == 0 ? new Square(round) : new Cube(-round);
             try {
-                hash = hash * 31 + method.run(late ? (round - 115) * (round % 3 == 0 ? 143165577 : 1) : round % 8, late ? hash : round, late ? hash / 7.0 : round, c, a);
+                hash = hash * 31 + method.run(late ? (round - 175) * (round % 3 == 0 ? 143165577 : 1) : round % 8, late ? hash : round, late ? hash / 7.0 : round, c, a);
             } catch (RuntimeException e) {
-                hash = hash * 31 + e.getClass().getName().length() + e.getStackTrace()[0].getLineNumber();
+                hash = hash * 31 + e.getClass().getName().length() + describe(e);
             }
             for (int element : a) hash = hash * 3 + element;
             hash += count + total + kept.i + (c == null ? 0 : c.i + c.l + c.b + Double.doubleToLongBits(c.d));
@@ -94,15 +108,15 @@ func (g *generator) oneOf(choices string) string {
 }
 
 func (g *generator) method(modifier, name string, statements int) {
-	g.scope = []variable{{name: "n", typ: "int"}, {name: "m", typ: "long"}, {name: "x", typ: "double"}, {name: "c", typ: "Cell"}, {name: "a", typ: "int[]"}}
-	g.line("%s int %s(int n, long m, double x, Cell c, int[] a) { float y = n;", modifier, name)
+	g.scope = []variable{{name: "n", typ: "int"}, {name: "m", typ: "long"}, {name: "x", typ: "double"}, {name: "c", typ: "Cell"}, {name: "a", typ: "int[]"}, {name: "box", typ: "Integer"}}
+	g.line("%s int %s(int n, long m, double x, Cell c, int[] a) { float y = n; Integer box = n * 37;", modifier, name)
 	g.scope = append(g.scope, variable{name: "y", typ: "float"})
 	for range 1 + g.IntN(statements) {
 		g.statement(3)
 	}
 	sum := g.expression("int", 2)
 	for _, v := range g.scope {
-		if !strings.ContainsAny(v.typ, "C[") && g.IntN(4) > 0 {
+		if !strings.ContainsAny(v.typ, "C[I") && g.IntN(4) > 0 {
 			sum += " + (int) " + v.name
 		}
 	}
@@ -131,8 +145,8 @@ func (g *generator) block(depth int, declared ...variable) {
 }
 
 func (g *generator) statement(depth int) {
-	typ := g.oneOf("int ¦ int ¦ int ¦ long ¦ double ¦ float ¦ Cell ¦ Cell ¦ int[]")
-	switch kind := g.IntN(6 + 8*min(depth, 1)); {
+	typ := g.oneOf("int ¦ int ¦ int ¦ long ¦ double ¦ float ¦ Cell ¦ Cell ¦ int[] ¦ Integer")
+	switch kind := g.IntN(6 + 11*min(depth, 1)); {
 	case kind < 2:
 		name := g.fresh("v")
 		g.line("%s %s = %s;", typ, name, g.expression(typ, 3))
@@ -142,7 +156,7 @@ func (g *generator) statement(depth int) {
 	case kind < 6:
 		g.line("%s;", g.fill(g.oneOf("$c.i += $I ¦ $c.l ^= $J ¦ $c.d = $D ¦ $c.b += $I ¦ $c.next = $C ¦ $a[$i] += $I ¦ $a[$X] = $I ¦ "+
 			"Shared.count += $I ¦ Shared.total += $J ¦ if ($Z) Shared.kept = new Square($I) ¦ if ($Z && n > 9) Shared.CELLS[$I & 1] = $c ¦ "+
-			"if ($Z && n < 0) throw new IllegalStateException() ¦ if ($Z) return $I"), 2))
+			g.oneOf(throwing)+" ¦ if ($Z && n < 0) throw new IllegalStateException() ¦ if ($Z) return $I"), 2))
 	case kind < 8:
 		g.line("if (%s)", g.expression("boolean", 2))
 		if g.block(depth); g.IntN(2) == 0 {
@@ -151,12 +165,9 @@ func (g *generator) statement(depth int) {
 		}
 	case kind < 11 && g.loops < 2:
 		g.loop(depth)
-	case kind < 12:
-		g.line("try")
-		g.block(depth)
-		g.line("%s", g.oneOf("catch (RuntimeException "+g.fresh("e")+") ¦ catch (ArithmeticException "+g.fresh("e")+") ¦ finally"))
-		g.block(depth)
-	case kind < 13:
+	case kind < 14:
+		g.try(depth)
+	case kind < 15:
 		g.line("switch (%s %% 9) {", g.expression("int", 2))
 		for _, label := range strings.Split(g.oneOf("case 0,case 1,case 2,case 3,default ¦ case -3,case 5 ¦ case 1,default,case 700,case 4,case -9000"), ",") {
 			g.line("%s:", label)
@@ -165,8 +176,34 @@ func (g *generator) statement(depth int) {
 		}
 		g.line("}")
 	default:
-		g.line("synchronized (%s)", g.variable("Cell", false))
+		name := g.fresh("v")
+		g.line("Cell %s = %s; synchronized (%[1]s)", name, g.fill(g.oneOf("$c ¦ new Cell($I)"), 1))
+		g.block(depth, variable{name, "Cell", true})
+	}
+}
+
+// throwing lists statements that throw in some rounds, early ones included.
+const throwing = "if ((n & 3) == 2) throw new Failure($I) ¦ if ($Z) throw Failure.SHARED ¦ n += $c.take($I) ¦ n += new Cell($I).take(n) ¦ m += 12 / ($I & 3) ¦ " +
+	"m %= $J & 3 ¦ n ^= $a[$I & 15] ¦ m += Shared.CELLS[$I & 3].i ¦ m += Shared.CELLS[$I & 3].area(n) ¦ m += ((Square) Shared.CELLS[$I & 1]).key ¦ " +
+	"m += Shared.relay($I & 7, $I) ¦ m += new Cell(n).copy($a, $I) ¦ if (n == 5) throw null"
+
+func (g *generator) try(depth int) {
+	g.line("try {")
+	g.block(depth)
+	g.line("%s;", g.fill(g.oneOf(throwing), 2))
+	g.block(1)
+	g.line("}")
+	for _, caught := range strings.Split(g.oneOf("RuntimeException ¦ RuntimeException ¦ Failure,RuntimeException ¦ ArithmeticException ¦ "+
+		"NullPointerException | ClassCastException,IndexOutOfBoundsException,finally ¦ RuntimeException,finally ¦ finally"), ",") {
+		if caught == "finally" {
+			g.line("finally")
+			g.block(1)
+			continue
+		}
+		name := g.fresh("e")
+		g.line("catch (%s %s) {", caught, name)
 		g.block(depth)
+		g.line("%s }", strings.ReplaceAll(g.oneOf(" ¦  ¦ m += Shared.describe(#); ¦ if (n > 5) throw #; ¦ if (n == 3) throw new IllegalStateException(#);"), "#", name))
 	}
 }
 
@@ -182,9 +219,9 @@ func (g *generator) loop(depth int) {
 	g.line("}")
 }
 
-// fill expands a template. $I, $J, $F, $D, $Z, $C and $A are expressions, and in lower case variables. $X is an index that usually fits.
+// fill expands a template. $I, $J, $F, $D, $Z, $C, $B and $A are expressions, and in lower case variables. $X is an index that usually fits.
 func (g *generator) fill(template string, depth int) string {
-	types := map[byte]string{'I': "int", 'J': "long", 'F': "float", 'D': "double", 'Z': "boolean", 'C': "Cell", 'A': "int[]"}
+	types := map[byte]string{'I': "int", 'J': "long", 'F': "float", 'D': "double", 'Z': "boolean", 'C': "Cell", 'B': "Integer", 'A': "int[]"}
 	var text strings.Builder
 	for i := 0; i < len(template); i++ {
 		if template[i] != '$' {
@@ -208,11 +245,11 @@ func (g *generator) expression(typ string, depth int) string {
 	var leaves, branches string
 	switch op := g.oneOf(operators); typ {
 	case "int":
-		leaves = "$i ¦ $i ¦ $i ¦ $i ¦ 0 ¦ 1 ¦ -1 ¦ 7 ¦ 255 ¦ 33 ¦ Integer.MIN_VALUE ¦ Integer.MAX_VALUE ¦ $c.i ¦ $c.key ¦ Shared.count"
+		leaves = "$i ¦ $i ¦ $i ¦ $i ¦ 0 ¦ 1 ¦ -1 ¦ 7 ¦ 255 ¦ 33 ¦ Integer.MIN_VALUE ¦ Integer.MAX_VALUE ¦ $c.i ¦ $c.key ¦ Shared.count ¦ (int) $b"
 		branches = "$I " + op + " $I ¦ $I " + op + " $I ¦ $I " + g.oneOf("<< ¦ >> ¦ >>>") + " $I ¦ $I " + g.oneOf("/ ¦ %") + " " + g.oneOf("($I | 1) ¦ 2 ¦ 3 ¦ 7 ¦ 10 ¦ 16 ¦ -5 ¦ 1000003 ¦ 2147483647 ¦ (n + 1)") +
 			" ¦ -$I ¦ (int) $J ¦ (int) $D ¦ (int) $F ¦ (int) (byte) $I ¦ (int) (char) $I ¦ (int) (short) $I ¦ $Z ? $I : $I ¦ $a[$X] ¦ $A.length ¦ (int) $c.b ¦ $C.area($I) ¦ ((Shape) $C).twice($I) ¦ $c.bump() ¦ " +
 			"Math.max($I, $I) ¦ Math.abs($I) ¦ Integer.compare($I, $I) ¦ Long.compare($J, $J) ¦ Double.compare($D, $D) ¦ Integer.bitCount($I) ¦ Long.numberOfLeadingZeros($J) ¦ " +
-			"Integer.numberOfTrailingZeros($I) ¦ Integer.reverseBytes($I) ¦ Integer.valueOf($I).intValue() ¦ Float.floatToIntBits($F) ¦ Shared.ATOM.addAndGet($I)"
+			"Integer.numberOfTrailingZeros($I) ¦ Integer.reverseBytes($I) ¦ $B.intValue() ¦ Long.valueOf($J).hashCode() ¦ new Cell($I).bump() ¦ Float.floatToIntBits($F) ¦ Shared.ATOM.addAndGet($I)"
 		if len(g.callees) > 0 && g.loops < 2 {
 			branches += strings.Repeat(" ¦ "+g.callees[g.IntN(len(g.callees))]+"($I, $J, $D, $C, $A)", 4)
 		}
@@ -228,9 +265,11 @@ func (g *generator) expression(typ string, depth int) string {
 		branches = "$F " + g.oneOf("+ ¦ - ¦ * ¦ / ¦ %") + " $F ¦ -$F ¦ (float) $I ¦ (float) $J ¦ (float) $D ¦ Math.abs($F)"
 	case "boolean":
 		relation := g.oneOf("< ¦ <= ¦ > ¦ >= ¦ == ¦ !=")
-		leaves = "n > 3 ¦ n > 9 ¦ n >= 0 ¦ $i " + relation + " $i ¦ $c != null ¦ $c == $c ¦ $c instanceof Square"
+		leaves = "n > 3 ¦ n > 9 ¦ n >= 0 ¦ $i " + relation + " $i ¦ $c != null ¦ $c == $c ¦ $c instanceof Square ¦ $b == $b"
 		branches = "$I " + relation + " $I ¦ $J " + relation + " $J ¦ $D " + relation + " $D ¦ $F " + relation + " $F ¦ $Z && $Z ¦ $Z || $Z ¦ !$Z ¦ $C instanceof Cube ¦ " +
 			"$C.between($I, 50) ¦ $c.getClass() == Cell.class ¦ Shape.class.isInstance($C) ¦ Shared.ATOM.compareAndSet($I, $I)"
+	case "Integer":
+		leaves, branches = "$b ¦ Integer.valueOf(n * 29)", "Integer.valueOf($I) ¦ Integer.valueOf($I % 200) ¦ $Z ? $B : $B"
 	case "Cell":
 		leaves = "$c ¦ $c ¦ Shared.kept ¦ new Cell(n)"
 		branches = "new Cell($I) ¦ new Cell($I) ¦ new Cube($I) ¦ $Z ? $C : $C ¦ c.next == null ? c : c.next ¦ Shared.CELLS[n > 9 ? n & 3 : 0] ¦ (Cell) (n < -5 ? (Square) $c : $c)"

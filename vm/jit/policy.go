@@ -25,14 +25,14 @@ type method struct {
 	discards           int  // of optimised code
 }
 
-// thresholds say how much a method runs in one tier before the next.
-type thresholds struct{ interpreted, calls, loops int32 }
+// thresholds say how much a method runs in one tier before the next, and how many exceptions make them common.
+type thresholds struct{ interpreted, calls, loops, throws int32 }
 
 func (c *Compiler) thresholds() thresholds {
 	if c.options.Execution == options.CompileAll {
-		return thresholds{0, 40, 200}
+		return thresholds{0, 40, 200, 1}
 	}
-	return thresholds{150, 4000, 20000}
+	return thresholds{150, 4000, 20000, 50}
 }
 
 // Threshold implements rt.Compiler.
@@ -176,6 +176,8 @@ const mostDiscards = 100
 func (c *Compiler) learn(u *unit, site *mach.Site) {
 	m := methodOf(u.code)
 	switch {
+	case site.Reason == mach.Throws || site.Reason == mach.Unwinding:
+		c.reconsider(u, site.Optimized.Origin, site.Reason)
 	case site.Reason < mach.Unresolved || u.retired:
 	case u.tier == Baseline:
 		// Each recompilation takes twice the misses, so that a large method that warms up slowly costs little.
@@ -186,9 +188,15 @@ func (c *Compiler) learn(u *unit, site *mach.Site) {
 	case u.code.Native == nil:
 		origin := site.Optimized.Origin
 		c.profileOf(origin.Code).Distrust(origin.PC, site.Reason)
-		c.retire(u, fmt.Sprintf("%v at %v@%d", site.Reason, origin.Code.Method, origin.BCI()))
-		c.rewind(m.profile)
-		m.discards++
-		m.hopeless = m.discards > mostDiscards
+		c.discard(u, site.Reason, origin)
 	}
+}
+
+// discard retires optimised code, and lets baseline code count for a while before the next is made.
+func (c *Compiler) discard(u *unit, reason mach.Reason, at rt.Location) {
+	m := methodOf(u.code)
+	c.retire(u, fmt.Sprintf("%v at %v@%d", reason, at.Code.Method, at.BCI()))
+	c.rewind(m.profile)
+	m.discards++
+	m.hopeless = m.discards > mostDiscards
 }

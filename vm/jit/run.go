@@ -109,6 +109,7 @@ func (c *Compiler) execute(t *rt.Thread, stub mach.Stub) {
 func (c *Compiler) ready(t *rt.Thread, stub mach.Stub) uintptr {
 	m := c.machine
 	*m.Heap.U64(mach.WordSP), *m.Heap.U64(mach.WordTicks) = uint64(t.Top().MachineSP), uint64(m.Budget-mach.TickMargin)
+	*m.Heap.U64(mach.WordWatched) = uint64(rt.Bool(t.WatchesThrows()))
 	return c.stubs[stub]
 }
 
@@ -121,20 +122,42 @@ func (c *Compiler) handleExit() uintptr {
 	t.Top().MachineSP = s.top
 	switch exit := mach.Exit(*h.U32(mach.WordExit)); exit {
 	case mach.ExitReturn:
-		if *s.word(s.top + wordSize) == c.stubs[mach.StubReturn] {
-			s.top += 2 * wordSize
+		if c.endsRun(s) {
 			t.Return()
 		}
-	case mach.ExitSite:
-		if c.handleSite(t) {
-			return c.ready(t, mach.StubRestore)
+	case mach.ExitThrow:
+		if exception := c.takeThrown(); !c.endsRun(s) || t.Abandon(exception) {
+			return c.unwind(t, exception)
 		}
+	case mach.ExitSite:
+		return c.handleSite(t)
 	default:
+		run := len(t.Frames) - 1
 		if c.handleCall(t, exit, heap.Addr(*s.word(s.top)-c.host(0))) {
 			return c.ready(t, mach.StubContinue)
 		}
+		if c.holdsElidedMonitors(t, run) { // other code is about to run, and might look for them
+			c.Deoptimize(t)
+		}
 	}
 	return 0
+}
+
+// endsRun reports whether the frame that has just finished was its run's last, and if so drops the run's machine stack.
+func (c *Compiler) endsRun(s *machineStack) bool {
+	if *s.word(s.top + wordSize) != c.stubs[mach.StubReturn] {
+		return false
+	}
+	s.top += 2 * wordSize
+	return true
+}
+
+func (c *Compiler) holdsElidedMonitors(t *rt.Thread, run int) bool {
+	if run+1 >= len(t.Frames) || t.Frames[run].Flags&rt.Compiled == 0 || t.Frames[run+1].Code.Native == nil {
+		return false
+	}
+	detail := c.innermost(t, run).Optimized
+	return detail != nil && len(detail.Monitors) > 0
 }
 
 // handleCall enters a method that compiled code called. It reports whether that has already returned, as most natives do.
@@ -161,20 +184,25 @@ func (c *Compiler) handleCall(t *rt.Thread, exit mach.Exit, fp heap.Addr) bool {
 	return len(t.Frames) == depth && t.Top().Flags&rt.Compiled != 0 && t.CanRun() && c.hasTicks()
 }
 
-// handleSite deals with an ExitSite, and reports whether the code can resume.
-func (c *Compiler) handleSite(t *rt.Thread) bool {
+// handleSite deals with an ExitSite, and returns as handleExit does.
+func (c *Compiler) handleSite(t *rt.Thread) uintptr {
 	f := c.innermost(t, len(t.Frames)-1)
 	switch {
-	case f.Optimized != nil && f.Reason == mach.Poll:
-		if c.hasTicks() {
-			return true
+	case f.Optimized == nil:
+	case f.Reason == mach.Poll && c.hasTicks(), f.Reason == mach.Raise && t.MayThrowUnseen(c.takeThrown()):
+		return c.ready(t, mach.StubRestore)
+	case f.Reason == mach.Allocate:
+		if c.allocate(t, f.Optimized, int64(f.Ticks)) {
+			return c.ready(t, mach.StubRestore)
 		}
-	case f.Optimized != nil && f.Reason == mach.Allocate:
-		return c.allocate(t, f.Optimized, int64(f.Ticks))
+		return 0
 	}
 	c.DeoptimizeTop(t)
-	c.learn(f.unit, f.Site)
-	return false
+	if c.learn(f.unit, f.Site); f.Reason == mach.Unwinding {
+		top := t.Top()
+		return c.unwind(t, *c.machine.Heap.RefAt(top.FP + heap.Addr(top.Code.StackBase)))
+	}
+	return 0
 }
 
 // allocate does what optimised code could not do inline.

@@ -63,7 +63,7 @@ func onPrepared(machine *vm.VM, f func(main *rt.Class)) {
 	}
 }
 
-// describeStack spells the locals and operands of a thread's innermost frames, and the fields of the objects in them.
+// describeStack spells the locals and operands of a thread's innermost frames, the fields of the objects in them, and its monitors.
 func describeStack(t *rt.Thread) string {
 	var text strings.Builder
 	for _, frame := range vm.Frames(t) {
@@ -76,6 +76,9 @@ func describeStack(t *rt.Thread) string {
 			fmt.Fprintf(&text, " %d=%s", slot.Index, describeValue(t.Machine, slot.Kind, *slot.Value))
 		}
 		text.WriteString("; ")
+	}
+	for _, lock := range t.Locks() {
+		fmt.Fprint(&text, " holds ", describeValue(t.Machine, bytecode.Ref, rt.Ref(lock.Object)), " at ", t.FrameOf(lock)-t.StackStart)
 	}
 	return text.String()
 }
@@ -90,8 +93,12 @@ func describeValue(m *rt.Machine, kind bytecode.Kind, v rt.Value) string {
 		return fmt.Sprint(v)
 	}
 	class := m.ClassOf(v.Ref())
-	if object := m.Object(v.Ref()); object.Has("key") {
+	if object := m.Object(v.Ref()); class.Extends("Cell") {
 		return fmt.Sprint(class, object.Int("key"), object.Int("i"), object.Get("l"), object.Int("b"), object.Ref("next") == 0)
+	}
+	if class.Name == "java/lang/Integer" {
+		value := m.Object(v.Ref()).Int("value")
+		return fmt.Sprint(class, value, m.SharedBox(class, int64(value)) == v.Ref())
 	}
 	return class.String()
 }

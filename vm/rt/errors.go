@@ -29,6 +29,7 @@ type Exception struct {
 
 	evidence Evidence
 	class    *Class // overrides Class, for one that the boot loader does not have
+	raiser   string // if set, the helper's method that makes and throws it, given Args
 }
 
 func (e *Exception) Error() string { return e.Class + ": " + e.Message }
@@ -38,17 +39,42 @@ func Throw(class, format string, args ...any) error {
 	return &Exception{Class: class, Message: fmt.Sprintf(format, args...)}
 }
 
+// The methods of the helper that throw for a failed check. Optimised code calls them too, so the ticks are the same.
+const (
+	RaiseNullPointer    = "raiseNullPointer"
+	RaiseOutOfBounds    = "raiseOutOfBounds" // takes the index and the length
+	RaiseDivisionByZero = "raiseDivisionByZero"
+	RaiseBadCast        = "raiseBadCast" // takes the object and the Class that it is not
+)
+
 // NullPointer is the error that throws a NullPointerException with no message of its own.
-func NullPointer() error { return &Exception{Class: "java/lang/NullPointerException"} }
+func NullPointer() error {
+	return &Exception{Class: "java/lang/NullPointerException", raiser: RaiseNullPointer}
+}
+
+// DivisionByZero is the error for an integer divisor of zero.
+func DivisionByZero() error {
+	return &Exception{Class: "java/lang/ArithmeticException", raiser: RaiseDivisionByZero}
+}
 
 // OutOfBounds is the error for an array index.
 func OutOfBounds(index int32, length int) error {
-	return Throw(IndexException, "Index %d out of bounds for length %d", index, length)
+	return &Exception{Class: IndexException, raiser: RaiseOutOfBounds, Args: []Value{Int(index), Int(int32(length))}}
 }
 
 // BadCast is the error for a failed checkcast.
-func (m *Machine) BadCast(from, to *Class) error {
-	return WithEvidence(miscast(from, to), Throw("java/lang/ClassCastException", "class %v cannot be cast to class %v (%s)", from, to, m.Whereabouts(from, to)))
+func BadCast(object heap.Ref, to *Class) error {
+	return &Exception{Class: classCastException, raiser: RaiseBadCast, Args: []Value{Ref(object), Ref(to.Mirror)}}
+}
+
+const classCastException = "java/lang/ClassCastException"
+
+// DescribeBadCast returns the message for a failed checkcast, and keeps any evidence for the throw that follows.
+func (t *Thread) DescribeBadCast(from, to *Class) string {
+	if evidence := miscast(from, to); evidence != nil {
+		t.raising = &Exception{Class: classCastException, evidence: evidence}
+	}
+	return "class " + from.String() + " cannot be cast to class " + to.String() + " (" + t.Machine.Whereabouts(from, to) + ")"
 }
 
 type thrownObject heap.Ref
@@ -96,6 +122,10 @@ func (t *Thread) Fail(err error) {
 		top.Flags |= Reported
 		err = t.push(e.method, e.args, e.returns)
 	case *Exception:
+		if e.raiser != "" {
+			err = t.push(m.Helper(e.raiser), e.Args, 0)
+			break
+		}
 		if e.evidence != nil {
 			t.raising = e
 		}

@@ -115,13 +115,14 @@ func (t *Thread) evidenceOf(throwable heap.Ref) (evidence Evidence, isAboutClass
 		return e.evidence, true
 	}
 	for ; class != nil; class = class.Super {
-		switch class.Name {
-		case LinkageError, "java/util/ServiceConfigurationError", "java/lang/reflect/InaccessibleObjectException", "java/lang/IllegalAccessException":
+		if startsFailure(class.Name) {
 			return t.raised(), true
+		}
+		switch class.Name {
 		case "java/lang/VirtualMachineError": // it may have cut short the making of the one awaited
 			t.raising = nil
-		case "java/lang/ClassCastException":
-			if top := t.Top(); top.Code.Method.Class == t.Machine.Known.Class && top.Code.Method.Name == "cast" {
+		case classCastException:
+			if t.Machine.ThrowsWithEvidence(t.Top().Code) {
 				if args := t.arguments(); len(args) == 2 && args[0] != 0 && args[1] != 0 {
 					evidence = miscast(t.Machine.ClassOf(args[1]), t.Machine.Mirrored(args[0]))
 				}
@@ -130,6 +131,29 @@ func (t *Thread) evidenceOf(throwable heap.Ref) (evidence Evidence, isAboutClass
 		}
 	}
 	return nil, false
+}
+
+func startsFailure(class string) bool {
+	switch class {
+	case LinkageError, "java/util/ServiceConfigurationError", "java/lang/reflect/InaccessibleObjectException", "java/lang/IllegalAccessException":
+		return true
+	}
+	return false
+}
+
+// isNotable reports whether the history may care about an instance that has no cause and carries no failure.
+func (c *Class) isNotable() bool {
+	for ; c != nil; c = c.Super {
+		if startsFailure(c.Name) || c.Name == classNotFound || c.Name == invocationTarget { // whose cause is in another field
+			return true
+		}
+	}
+	return false
+}
+
+// ThrowsWithEvidence reports whether the history reads code's frame, whatever it throws.
+func (m *Machine) ThrowsWithEvidence(code *Code) bool {
+	return code.Method.Class == m.Known.Class && code.Method.Name == "cast"
 }
 
 // arguments returns the references among the arguments of the top frame, if it is interpreted.

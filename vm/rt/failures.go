@@ -81,11 +81,11 @@ type handling struct {
 
 // CauseOf returns a throwable's cause as its fields hold it, or null.
 func (m *Machine) CauseOf(throwable heap.Ref) heap.Ref {
-	field := "cause"
-	if m.ClassOf(throwable).Extends("java/lang/reflect/InvocationTargetException") {
-		field = "target"
+	cause := *m.Heap.RefAt(throwable.Addr() + m.Known.Cause)
+	if m.ClassOf(throwable).Extends(invocationTarget) {
+		cause = m.Object(throwable).Ref("target")
 	}
-	if cause := m.Object(throwable).Ref(field); cause != throwable {
+	if cause != throwable {
 		return cause
 	}
 	return 0
@@ -109,6 +109,7 @@ func (m *Machine) FailureOf(throwable heap.Ref) *Failure {
 
 func (m *Machine) carry(throwable heap.Ref, f *Failure) {
 	m.Journal.carriers[throwable] = f
+	*m.traitsOf(throwable) |= TraitNotable
 	if backtrace := m.Object(throwable).Ref("backtrace"); backtrace != 0 {
 		m.Journal.carriers[backtrace] = f
 	}
@@ -163,6 +164,10 @@ func (m *Machine) pass(f *Failure, passage Passage) {
 			return
 		}
 	}
+}
+
+func (m *Machine) traitsOf(object heap.Ref) *uint32 {
+	return m.Heap.U32(heap.Addr(m.Heap.ShapeOf(object)) + ShapeTraits)
 }
 
 // noteThrow sees each throwable as it is thrown, with its frames alive.
@@ -261,7 +266,10 @@ func (t *Thread) findTask(f *Failure) {
 	}
 }
 
-const classNotFound = "java/lang/ClassNotFoundException"
+const (
+	classNotFound    = "java/lang/ClassNotFoundException"
+	invocationTarget = "java/lang/reflect/InvocationTargetException"
+)
 
 // noteCatch sees each throwable as the top frame's handler at catches it.
 func (t *Thread) noteCatch(throwable heap.Ref, at Location) {

@@ -28,6 +28,8 @@ type Hooks struct {
 	Monitor func(t *Thread, what MonitorEvent)
 	// Thrown is called when t.Exception has been thrown, with all frames still there.
 	Thrown func(t *Thread)
+	// IgnoresThrows reports that Thrown would do nothing just now, so that compiled code may throw without it.
+	IgnoresThrows func() bool
 	// FrameStarted is called for frames that take the interpreter's slow path, as those called from a Stepping frame do.
 	FrameStarted func(t *Thread)
 	// FramePopped is called as a Watched frame, still on top, returns or throws.
@@ -133,8 +135,11 @@ type Compiler interface {
 	VisitRoots(t *Thread, run int, visit func(*heap.Ref))
 	// VisitConstants visits the references that machine code treats as constants.
 	VisitConstants(visit func(*heap.Ref))
-	// SkipUnhandling drops activations that would not catch an exception from the run on top of the stack. It leaves at least one.
-	SkipUnhandling(t *Thread, exception *Class)
+	// SkipUnhandling drops activations that would not catch an exception from the run on top of the stack.
+	// It leaves at least one. If mayResume is set, it may report that the machine code is ready to take the exception.
+	SkipUnhandling(t *Thread, exception heap.Ref, mayResume bool) (takes bool)
+	// CountThrow says that an exception has reached an instruction, and goes to a handler or else to NoHandler.
+	CountThrow(at Location, handler int32)
 	// DeoptimizeTop moves the innermost activation, of a run on top of the stack, to a frame of its own.
 	DeoptimizeTop(t *Thread)
 	// Deoptimize does so for all of the thread's activations.

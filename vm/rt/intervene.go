@@ -2,6 +2,7 @@ package rt
 
 import (
 	"slices"
+	"strings"
 
 	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
@@ -27,12 +28,12 @@ func (l Location) Receiver(m *Machine, fp heap.Addr) heap.Ref {
 }
 
 // canDiscard reports whether the frames above one can simply be dropped. The
-// helper's raise can, since it only throws; its other methods have work to finish.
+// helper's raise and its kin can, since they only throw; its other methods have work to finish.
 func (t *Thread) canDiscard(above int) bool {
 	m := t.Machine
 	for _, frame := range t.Frames[above+1:] {
 		method := frame.Code.Method
-		if frame.Code.Body == nil || frame.Flags&ReturnsToHost != 0 || m.IsHelper(method.Class) && (method != m.Helper("raise") || t.Exception == 0) {
+		if frame.Code.Body == nil || frame.Flags&ReturnsToHost != 0 || m.IsHelper(method.Class) && (!strings.HasPrefix(method.Name, "raise") || t.Exception == 0) {
 			return false
 		}
 	}

@@ -34,6 +34,7 @@ const (
 	TraitInterface = 1 << iota
 	TraitPrimitive
 	TraitCopyable // Object.clone need only copy it
+	TraitNotable  // the history may want to see it thrown
 )
 
 // A method's record.
@@ -314,6 +315,8 @@ func (c *Class) Traits() uint32 {
 		return TraitInterface
 	case c.IsPrimitive():
 		return TraitPrimitive
+	case c.isNotable():
+		return TraitNotable
 	case slices.ContainsFunc(c.AllInterfaces, isCloneable) && c.layout.Kind < heap.Weak && !c.Finalizable:
 		return TraitCopyable
 	}

@@ -99,6 +99,7 @@ type Known struct {
 	Object, Class, String, Thread, Throwable, Cloneable, Serializable, Reference *Class
 
 	backtrace, traceDepth    heap.Addr
+	Cause                    heap.Addr // of a Throwable
 	StringValue, StringCoder heap.Addr
 	MirrorClass              heap.Addr // injected into Class: its shape
 	// The path from a method handle to the record of the method that it runs.
@@ -216,7 +217,7 @@ func (m *Machine) loadCoreClasses() error {
 		*core.class = class
 	}
 	k.StringValue, k.StringCoder = k.String.Offset("value"), k.String.Offset("coder")
-	k.backtrace, k.traceDepth = k.Throwable.Offset("backtrace"), k.Throwable.Offset("depth")
+	k.backtrace, k.traceDepth, k.Cause = k.Throwable.Offset("backtrace"), k.Throwable.Offset("depth"), k.Throwable.Offset("cause")
 	references := &m.Heap.References
 	references.Referent = k.Reference.Offset("referent")
 	references.Next = k.Reference.Offset("next")

@@ -92,6 +92,20 @@ func (t *Thread) pushLock(lock HeldLock) {
 	t.Locks()[len(t.Locks())-1] = lock
 }
 
+// Relock gives the thread a monitor that optimised code did not take, since no other could see
+// the object. It goes below that many of the latest entries of the lock stack.
+func (t *Thread) Relock(object heap.Ref, owner heap.Addr, below int) {
+	mark := t.Machine.Heap.Mark(object)
+	if *mark&heap.MarkLocked != 0 {
+		owner |= LockRecursive
+	}
+	*mark |= heap.MarkLocked
+	t.pushLock(HeldLock{})
+	later := t.Locks()[len(t.Locks())-1-below:]
+	copy(later[1:], later)
+	later[0] = HeldLock{object, uint32(owner)}
+}
+
 // acquire sets the lock bit, or else queues the thread and blocks it.
 func (t *Thread) acquire(object heap.Ref) error {
 	mark := t.Machine.Heap.Mark(object)

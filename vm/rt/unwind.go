@@ -13,44 +13,83 @@ func (t *Thread) Raise(exception heap.Ref) {
 	}
 }
 
-// Unwind pops frames until one handles the thread's Exception.
-func (t *Thread) Unwind() {
+// WatchesThrows reports whether Raise may care about any throwable at all.
+// While it does not, it cares only about one with TraitNotable or a cause.
+func (t *Thread) WatchesThrows() bool {
+	return t.Machine.Hooks.Thrown != nil || t.raising != nil || len(t.handling) > 0
+}
+
+// MayThrowUnseen reports whether neither a debugger nor the history cares where a throwable is thrown and caught.
+func (t *Thread) MayThrowUnseen(throwable heap.Ref) bool {
+	m := t.Machine
+	if hooks := &m.Hooks; hooks.Thrown != nil && (hooks.IgnoresThrows == nil || !hooks.IgnoresThrows()) {
+		return false
+	}
+	if class := m.ClassOf(throwable); *m.traitsOf(throwable)&TraitNotable != 0 && class.isNotable() && !class.Extends(invocationTarget) {
+		return false
+	}
+	return t.raising == nil && len(t.handling) == 0 && m.FailureOf(throwable) == nil
+}
+
+// Unwind pops frames until one handles the thread's Exception. If mayResume is
+// set it may stop at compiled code instead, and returns the exception for that to take at once.
+func (t *Thread) Unwind(mayResume bool) (pending heap.Ref) {
 	m, exception := t.Machine, t.Exception
 	t.Exception = 0
-	class := m.ClassOf(exception)
+	class, counted := m.ClassOf(exception), m.Compiler != nil && t.MayThrowUnseen(exception)
 	for {
-		if t.Top().Flags&Compiled != 0 {
-			m.Compiler.SkipUnhandling(t, class)
+		if t.Top().Flags&Compiled != 0 && m.Compiler.SkipUnhandling(t, exception, mayResume && counted) {
+			return exception
 		}
-		frame := t.interpretedTop()
-		if frame.Flags&Entering == 0 {
-			if handler, ok := (Location{frame.Code, frame.PC}).Handler(class); ok {
-				t.noteCatch(exception, Location{frame.Code, handler})
-				if handler <= frame.PC {
-					m.NewTurn()
-				}
-				thrownAt := frame.PC
-				frame.PC = handler
-				frame.Flags &^= Reported
-				*m.Slot(frame.FP + heap.Addr(frame.Code.StackBase)) = Ref(exception)
-				if frame.Code.Irregular {
-					if err := t.checkCatch(thrownAt); err != nil {
-						t.Fail(err)
-					}
-				}
-				return
+		if frame := t.interpretedTop(); frame.Flags&Entering == 0 {
+			at := Location{frame.Code, frame.PC}
+			handler, handled := at.Handler(class)
+			if counted {
+				m.Compiler.CountThrow(at, handler)
+			}
+			if handled {
+				t.catch(exception, handler)
+				return 0
 			}
 			if frame.Code.Irregular && !t.holdsOnlyMethodMonitor(frame) {
 				exception = t.newErrorInPlace(illegalMonitorState, "")
-				class = m.ClassOf(exception)
+				class, counted = m.ClassOf(exception), false
 			}
 		}
-		if t.pop(exception).Flags&ReturnsToHost != 0 {
-			t.finishHostCall(0, exception)
-			return
+		if !t.Abandon(exception) {
+			return 0
 		}
 	}
 }
+
+func (t *Thread) catch(exception heap.Ref, handler int32) {
+	m, frame := t.Machine, t.Top()
+	t.noteCatch(exception, Location{frame.Code, handler})
+	if handler <= frame.PC {
+		m.NewTurn()
+	}
+	thrownAt := frame.PC
+	frame.PC = handler
+	frame.Flags &^= Reported
+	*m.Slot(frame.FP + heap.Addr(frame.Code.StackBase)) = Ref(exception)
+	if frame.Code.Irregular {
+		if err := t.checkCatch(thrownAt); err != nil {
+			t.Fail(err)
+		}
+	}
+}
+
+// Abandon pops the top frame, which has no handler for an exception. It reports whether that goes on to the frame below.
+func (t *Thread) Abandon(exception heap.Ref) bool {
+	if t.pop(exception).Flags&ReturnsToHost != 0 {
+		t.finishHostCall(0, exception)
+		return false
+	}
+	return true
+}
+
+// NoHandler is the handler of an exception that leaves its frame.
+const NoHandler = -1
 
 // Handler returns the instruction that handles an exception thrown at l.
 //
@@ -58,7 +97,7 @@ func (t *Thread) Unwind() {
 // compared by name, which is exact unless two loaders define that name.
 func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 	if l.Code.Body == nil {
-		return 0, false
+		return NoHandler, false
 	}
 	pool := l.Code.Pool
 	for _, handler := range l.Code.Body.Handlers {
@@ -77,7 +116,7 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 			}
 		}
 	}
-	return 0, false
+	return NoHandler, false
 }
 
 // MaxTraceDepth is HotSpot's MaxJavaStackTraceDepth.

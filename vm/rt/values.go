@@ -107,6 +107,16 @@ func (m *Machine) Box(typ byte, v Value) heap.Ref {
 	return box.Self
 }
 
+// SharedBox returns the instance of Integer or Long that valueOf shares for a value, or null. The class has used its cache.
+func (m *Machine) SharedBox(class *Class, value int64) heap.Ref {
+	const least = -128
+	cache := m.Refs(m.Static(m.BootClass(class.Name+"$"+strings.TrimPrefix(class.Name, "java/lang/")+"Cache"), "cache").Ref())
+	if value < least || value >= least+int64(len(cache)) {
+		return 0
+	}
+	return cache[value-least]
+}
+
 // Unbox returns what a box holds, widened to typ, and whether Java allows that.
 func (m *Machine) Unbox(box heap.Ref, typ byte) (Value, bool) {
 	if box == 0 {

@@ -191,7 +191,7 @@ func (a *allocator) load(v *ir.Value) place {
 // takesAnywhere reports whether the emitter can use an argument from its home, or as a constant.
 func takesAnywhere(v *ir.Value, arg int) bool {
 	switch {
-	case v.Op == ir.Call || v.Op == ir.Return:
+	case v.Op == ir.Call || v.Op == ir.Return || v.Op == ir.Throw:
 		return true
 	case v.Op == ir.Store:
 		return arg == len(v.Args)-1 && v.Args[arg].IsConstant()

@@ -30,7 +30,7 @@ func strip(f *ir.Func) {
 	for _, b := range f.Blocks {
 		b.Entry = nil
 		for _, v := range b.Values {
-			if v.Op == ir.Pi {
+			if v.Op == ir.Pi || v.Op == ir.Box {
 				v.Replace(v.Args[0])
 			}
 		}

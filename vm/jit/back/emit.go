@@ -162,7 +162,7 @@ func (e *emitter) control(s *step) {
 		e.Switch(s.args[0].reg, v.Cases.Keys, labels, e.label(succs[v.Cases.Default]))
 	case ir.Leave:
 		e.Leave(e.site(s))
-	case ir.Return:
+	case ir.Return, ir.Throw:
 		if len(s.args) > 0 {
 			e.fetch(RAX, s.args[0])
 		}
@@ -171,6 +171,10 @@ func (e *emitter) control(s *step) {
 		}
 		// Ticks that were charged unchecked must not pile up along a chain of returns.
 		e.Imm(Sub, Q, R(mach.Ticks), int32(v.Aux))
+		if v.Op == ir.Throw {
+			e.JumpStub(mach.StubThrow)
+			return
+		}
 		e.Jcc(Less, e.Defer(func() { e.JumpStub(mach.StubLateReturn) }))
 		e.Ret()
 	}
@@ -289,6 +293,14 @@ func (e *emitter) effect(s *step) {
 			e.TryUnlock(s.args[0].reg)
 		}
 		e.Jcc(NotEqual, e.exit(s))
+	case ir.Raise:
+		done := e.NewLabel()
+		ask := e.resumableExit(s, done)
+		e.TestUnseen(s.args[0].reg, int32(v.Aux), e.Defer(func() {
+			e.Store('L', s.args[0].reg, mach.Word(mach.WordThrown))
+			e.Jmp(ask)
+		}))
+		e.Bind(done)
 	case ir.CurrentThread:
 		e.Emit(Mov, D, RAX, mach.Word(rt.RegisterThread))
 		e.Emit(Mov, D, s.dst, mach.Record(RAX, 0))
@@ -356,7 +368,7 @@ func (e *emitter) call(s *step) {
 		offset += 2 * int32(sizeOf(arg.Value))
 	}
 	site := e.site(s)
-	site.CalleeFP = int32(v.Aux)
+	site.CalleeFP, site.Catches = int32(v.Aux), v.Catches
 	if e.Call(*v.Callee, site); s.dst != NoReg {
 		e.Move(sizeOf(v), s.dst, RAX)
 	}

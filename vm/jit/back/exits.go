@@ -32,7 +32,7 @@ func (e *emitter) site(s *step) mach.Site {
 		}
 	}
 	for _, snapshot := range exit.Objects {
-		object := mach.Object{Value: uint16(snapshot.Object.ID), Shape: snapshot.Object.Class.Shape}
+		object := mach.Object{Value: uint16(snapshot.Object.ID), Shape: snapshot.Object.Class.Shape, IsBox: snapshot.Object.Mem != 0}
 		if length := snapshot.Object.Args; len(length) > 0 {
 			object.Length = int32(length[0].Aux)
 		}
@@ -40,6 +40,14 @@ func (e *emitter) site(s *step) mach.Site {
 			object.Fields = append(object.Fields, e.assignment(field.Offset, field.Mem, field.Value))
 		}
 		detail.Objects = append(detail.Objects, object)
+	}
+	taken := 0
+	for held := exit.State.Monitors; held != nil; held = held.Earlier {
+		if held.Elided {
+			detail.Monitors = slices.Insert(detail.Monitors, 0, mach.Monitor{Value: uint16(held.Object.ID), Owner: held.Owner, Below: taken})
+		} else {
+			taken++
+		}
 	}
 	if v.Op == ir.New {
 		if detail.Shape = v.Class.Shape; len(s.args) > 0 {

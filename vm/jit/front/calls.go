@@ -171,15 +171,31 @@ func (b *builder) callKnown(s *site, method *rt.Method) {
 }
 
 func (b *builder) emitCall(s *site, op bytecode.Op, method *rt.Method) {
+	v := b.addCall(s, op, method, ir.TypeOf(s.in.Type))
+	if method != nil && v.Type == 'L' {
+		v.Known = b.declared(method.Class, classfile.Result(method.Descriptor))
+	}
+	result := v
+	if v.Type == 'V' {
+		result = nil
+	}
+	returned := func() { s.results = append(s.results, b.suspend(result)) }
+	if !v.Catches {
+		returned()
+		return
+	}
+	thrown := b.thrown()
+	b.split(ir.Test{Cond: ir.Eq, X: thrown, Y: b.null()}, 1-throwShare, returned, func() { b.take(thrown) })
+}
+
+func (b *builder) addCall(s *site, op bytecode.Op, method *rt.Method, result byte) *ir.Value {
 	b.chargeTicks(0)
 	callee := mach.CalleeOf(b.machine, op, method, int32(len(s.args))*rt.SlotSize)
 	args := slices.DeleteFunc(slices.Clone(s.args), func(v *ir.Value) bool { return v == nil })
-	v := b.effect(ir.Call, ir.TypeOf(s.in.Type), int64(s.fp), &ir.Exit{State: s.state, Reason: mach.Call}, args...)
-	if v.Callee = &callee; method != nil && v.Type == 'L' {
-		v.Known = b.declared(method.Class, classfile.Result(method.Descriptor))
+	v := b.effect(ir.Call, result, int64(s.fp), &ir.Exit{State: s.state, Reason: mach.Call}, args...)
+	v.Callee, v.Catches = &callee, b.expectsThrows()
+	if method == nil || !b.onlyMovesData(method) {
+		b.exposeMonitors()
 	}
-	if v.Type == 'V' {
-		v = nil
-	}
-	s.results = append(s.results, b.suspend(v))
+	return v
 }

@@ -10,19 +10,21 @@ import (
 
 // path is a way of arriving somewhere: a block with no control value yet, and the values that it brings.
 type path struct {
-	block *ir.Block
-	ticks int
-	slots []*ir.Value
+	block    *ir.Block
+	ticks    int
+	monitors *ir.Monitor
+	slots    []*ir.Value
 }
 
 type loopHead struct {
-	block *ir.Block
-	phis  []*ir.Value // by slot
+	block    *ir.Block
+	phis     []*ir.Value // by slot
+	monitors *ir.Monitor
 }
 
 // suspend ends the current path for now.
 func (b *builder) suspend(slots ...*ir.Value) path {
-	p := path{b.Block, b.ticks, slots}
+	p := path{b.Block, b.ticks, b.monitors, slots}
 	b.Block = nil
 	return p
 }
@@ -36,13 +38,13 @@ func (b *builder) translate() {
 		if len(f.arrived[n.order]) == 0 {
 			continue
 		}
-		f.pc = n.pc
+		f.pc, f.node = n.pc, n
 		if copy(f.slots, b.join(f.arrived[n.order])); len(n.latches) > 0 {
 			b.startLoop(n)
 		}
 		for ; b.Block != nil; f.pc++ {
-			if f.state = nil; !b.instruction(n) && f.pc == n.end && b.Block != nil {
-				b.goTo(n, f.pc+1)
+			if f.state = nil; !b.instruction() && f.pc == n.end && b.Block != nil {
+				b.goTo(f.pc + 1)
 			}
 		}
 	}
@@ -50,9 +52,14 @@ func (b *builder) translate() {
 
 // join continues from where the paths meet, and returns their merged values.
 func (b *builder) join(paths []path) []*ir.Value {
-	switch len(paths) {
-	case 0:
+	if len(paths) == 0 {
 		return nil
+	}
+	b.monitors = paths[0].monitors
+	for _, p := range paths {
+		b.requireMonitors(p.monitors)
+	}
+	switch len(paths) {
 	case 1:
 		b.Block, b.ticks = paths[0].block, paths[0].ticks
 		return paths[0].slots
@@ -176,7 +183,7 @@ func (b *builder) startLoop(n *node) {
 	}
 	b.effect(ir.Jump, 'V', 0, nil)
 	header := b.NewBlock(b.Block.Freq*f.profile.Trips(n.pc), b.Block)
-	head := &loopHead{header, make([]*ir.Value, f.height(n.pc))}
+	head := &loopHead{header, make([]*ir.Value, f.height(n.pc)), b.monitors}
 	assigned := f.graph.assignedIn(n)
 	for slot, kind := range f.code.Body.KindsAt(int(n.pc), nil) {
 		if v := f.slots[slot]; v == nil || v.Type != typeOfKind(kind) {
@@ -189,9 +196,9 @@ func (b *builder) startLoop(n *node) {
 	b.Block, f.headers[n.order] = header, head
 }
 
-// goTo sends the current path from the end of a node to an instruction.
-func (b *builder) goTo(from *node, target int32) {
-	f := b.frame
+// goTo sends the current path from the current node to an instruction.
+func (b *builder) goTo(target int32) {
+	f, from := b.frame, b.frame.node
 	if target <= from.end {
 		b.ticks++
 	}
@@ -204,6 +211,7 @@ func (b *builder) goTo(from *node, target int32) {
 	if head == nil || !head.block.Dominates(b.Block) {
 		panic(Unsupported("a loop has two entries"))
 	}
+	b.requireMonitors(head.monitors)
 	for slot, phi := range head.phis {
 		if phi != nil {
 			phi.Args = append(phi.Args, b.best(f.slots[slot]))
@@ -221,16 +229,20 @@ func (b *builder) fork(t ir.Test, probability float64, yes, no func()) {
 	switch outcome {
 	case ir.Passes:
 		yes()
-		return
 	case ir.Fails:
 		no()
-		return
+	default:
+		b.split(t, probability, yes, no)
 	}
-	from, ticks := b.Block, b.ticks
+}
+
+// split is fork that runs both arms, whatever is known.
+func (b *builder) split(t ir.Test, probability float64, yes, no func()) {
+	from, ticks, monitors := b.Block, b.ticks, b.monitors
 	from.Append(b.NewTest(ir.If, 'V', t))
 	arms := []*ir.Block{b.NewBlock(from.Freq*probability, from), b.NewBlock(from.Freq*(1-probability), from)}
 	for i, arm := range []func(){yes, no} {
-		b.Block, b.ticks = arms[i], ticks
+		b.Block, b.ticks, b.monitors, b.doomed[arms[i]] = arms[i], ticks, monitors, b.doomed[from]
 		b.learn([]ir.Test{t, t.Not()}[i], b.effect(ir.Anchor, 'V', 0, nil))
 		arm()
 	}
@@ -239,7 +251,7 @@ func (b *builder) fork(t ir.Test, probability float64, yes, no func()) {
 // enoughRuns is how often a branch must have run before a way that it never went is left out.
 const enoughRuns = 32
 
-func (b *builder) branch(n *node, op bc.Op) {
+func (b *builder) branch(op bc.Op) {
 	f := b.frame
 	t := ir.Test{Cond: ir.Cond(mach.Relation(op)), X: f.at(1), Y: b.Constant(ir.Const, f.at(1).Type, 0)}
 	if op >= bc.IfIcmpeq && op <= bc.IfAcmpne {
@@ -253,10 +265,10 @@ func (b *builder) branch(n *node, op bc.Op) {
 		}
 		// Leaving for the other way, and not for the branch, spares its operands from being computed.
 		b.guardWith(t, func() *ir.Exit { return b.exitTo(next) })
-		b.goTo(n, target)
+		b.goTo(target)
 		return
 	}
-	b.fork(t, (float64(runs-min(stayed, runs))+0.5)/(float64(runs)+1), func() { b.goTo(n, target) }, func() { b.goTo(n, next) })
+	b.fork(t, (float64(runs-min(stayed, runs))+0.5)/(float64(runs)+1), func() { b.goTo(target) }, func() { b.goTo(next) })
 }
 
 func (b *builder) exitTo(target int32) *ir.Exit {
@@ -270,14 +282,14 @@ func (b *builder) exitTo(target int32) *ir.Exit {
 	return exit
 }
 
-func (b *builder) tableSwitch(n *node) {
+func (b *builder) tableSwitch() {
 	f := b.frame
 	table, value := &f.code.Body.Switches[f.code.Instrs[f.pc].A], f.at(1)
 	if value.Op == ir.Const {
 		if i, found := slices.BinarySearch(table.Keys, int32(value.Aux)); found {
-			b.goTo(n, table.Targets[i])
+			b.goTo(table.Targets[i])
 		} else {
-			b.goTo(n, table.Default)
+			b.goTo(table.Default)
 		}
 		return
 	}
@@ -299,15 +311,15 @@ func (b *builder) tableSwitch(n *node) {
 		if count == 0 && runs >= enoughRuns && b.trusts(mach.UntakenBranch) {
 			b.leave(b.exitTo(target))
 		} else {
-			b.goTo(n, target)
+			b.goTo(target)
 		}
 	}
 }
 
 func (b *builder) returnFrom(result *ir.Value) {
 	f := b.frame
-	if f.code.Synchronized {
-		b.effect(ir.Unlock, 'V', 0, b.exit(mach.Rare))
+	if b.requireMonitors(f.monitors); f.code.Synchronized {
+		b.unlock(b.exit(mach.Rare))
 	}
 	if f.caller != nil {
 		f.returns = append(f.returns, b.suspend(result))

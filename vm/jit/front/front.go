@@ -45,7 +45,8 @@ type builder struct {
 	machine   *rt.Machine
 	host      Host
 	frame     *frame
-	ticks     int // owed at this point
+	ticks     int         // owed at this point
+	monitors  *ir.Monitor // held at this point
 	// inlinedCalls and size, the instructions translated so far, are spent from the budgets in inline.go.
 	inlinedCalls, size int
 
@@ -76,7 +77,11 @@ type frame struct {
 	graph   *graph
 	arrived [][]path    // for each node of the graph
 	headers []*loopHead // likewise
-	returns []path
+	node    *node       // the one that pc is in
+	// returns and throws gather the paths that go back to an inlining caller.
+	returns, throws []path
+	// monitors is the latest that is held when the method starts, its own included.
+	monitors *ir.Monitor
 }
 
 // Build returns the IR of some code, entered by a call if loop is negative and else at that PC.
@@ -153,7 +158,7 @@ func (b *builder) enterLoop(pc int32) {
 			b.frame.slots[slot] = b.parameter(typ, slot)
 		}
 	}
-	b.frame.graph = newGraph(body, pc)
+	b.frame.graph = newGraph(body, b.frame.profile, pc)
 }
 
 // typeOfKind is 0 for a slot that holds nothing worth keeping.
@@ -199,7 +204,7 @@ func (f *frame) keptSlots(pc int32, without int) []*ir.Value {
 
 func (b *builder) stateAt(pc int32, without int) *ir.State {
 	f := b.frame
-	state := &ir.State{Caller: f.callerState, Location: rt.Location{Code: f.code, PC: pc}, FP: f.fp, Slots: f.keptSlots(pc, without)}
+	state := &ir.State{Caller: f.callerState, Location: rt.Location{Code: f.code, PC: pc}, FP: f.fp, Slots: f.keptSlots(pc, without), Monitors: b.monitors}
 	b.States = append(b.States, state)
 	return state
 }

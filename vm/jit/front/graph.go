@@ -4,18 +4,20 @@ import (
 	"slices"
 
 	"jdbg/vm/bytecode"
+	"jdbg/vm/jit/mach"
 	"jdbg/vm/rt"
 )
 
-// graph is the control flow of a method's bytecode, without its handlers.
+// graph is the control flow of a method's bytecode, with the handlers that the profile has seen reached.
 //
 // Entered at a loop, a method is in the middle of the loops around that one.
 // Each time such a loop goes round, flow moves to a fresh copy of the code, so
 // that the last copy has the loops nested as they were written.
 type graph struct {
-	body  *bytecode.Body
-	nodes []*node // in reverse postorder
-	index map[nodeKey]*node
+	body    *bytecode.Body
+	profile *mach.Profile
+	nodes   []*node // in reverse postorder
+	index   map[nodeKey]*node
 }
 
 type nodeKey struct{ pc, copy int32 }
@@ -31,13 +33,13 @@ type node struct {
 
 func (b *builder) graphOf(code *rt.Code) *graph {
 	if b.graphs[code] == nil {
-		b.graphs[code] = newGraph(code.Body, 0)
+		b.graphs[code] = newGraph(code.Body, b.host.Profile(code), 0)
 	}
 	return b.graphs[code]
 }
 
-func newGraph(body *bytecode.Body, entry int32) *graph {
-	g := &graph{body: body, index: map[nodeKey]*node{}}
+func newGraph(body *bytecode.Body, profile *mach.Profile, entry int32) *graph {
+	g := &graph{body: body, profile: profile, index: map[nodeKey]*node{}}
 	g.visit(nodeKey{entry, entry})
 	slices.Reverse(g.nodes)
 	for i, n := range g.nodes {
@@ -55,16 +57,25 @@ func (g *graph) visit(key nodeKey) *node {
 		n.end++
 	}
 	for target := range g.body.Successors(int(n.end)) {
-		next := g.index[n.next(int32(target))]
-		if next == nil {
-			next = g.visit(n.next(int32(target)))
-		}
-		if next.preds = append(next.preds, n); next.open {
-			next.latches = append(next.latches, n)
+		g.connect(n, int32(target))
+	}
+	for pc := n.pc; pc <= n.end && len(g.body.Handlers) > 0; pc++ {
+		for _, handler := range g.profile.Handlers(pc) {
+			g.connect(n, handler)
 		}
 	}
 	n.open, g.nodes = false, append(g.nodes, n)
 	return n
+}
+
+func (g *graph) connect(n *node, target int32) {
+	next := g.index[n.next(target)]
+	if next == nil {
+		next = g.visit(n.next(target))
+	}
+	if next.preds = append(next.preds, n); next.open {
+		next.latches = append(next.latches, n)
+	}
 }
 
 // assignedIn returns which locals the loop at a header writes.

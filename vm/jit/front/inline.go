@@ -62,12 +62,40 @@ func (b *builder) inline(s *site, code *rt.Code) {
 		if !method.IsStatic() {
 			monitor = s.args[0]
 		}
-		b.effect(ir.Lock, 'V', int64(s.fp|rt.LockOfMethod), b.exit(mach.Rare), monitor)
+		b.lock(monitor, s.fp|rt.LockOfMethod)
 	}
+	callee.monitors = b.monitors
 	b.ticks++
 	b.inlinedCalls++
 	b.host.Inlined(code.Method, caller.depth)
 	b.frame = callee
 	b.translate()
-	b.frame, s.results = caller, append(s.results, callee.returns...)
+	b.frame = caller
+	if thrown := b.join(callee.throws); b.Block != nil {
+		b.throw(thrown[0])
+	}
+	if isBoxing(code.Method) {
+		b.box(s, callee)
+	} else {
+		s.results = append(s.results, callee.returns...)
+	}
+}
+
+func isBoxing(method *rt.Method) bool {
+	return method.Name == "valueOf" && method.Class.Loader.ID == 0 &&
+		(method.Descriptor == "(I)Ljava/lang/Integer;" || method.Descriptor == "(J)Ljava/lang/Long;")
+}
+
+// box ends an inlined valueOf. If that chooses between a shared object and a new one, it notes what either holds.
+func (b *builder) box(s *site, valueOf *frame) {
+	results := b.join(valueOf.returns)
+	if b.Block == nil {
+		return
+	}
+	result, class := results[0], valueOf.code.Method.Class
+	if result.Op == ir.Phi {
+		result = b.Block.Append(b.NewValue(ir.Box, 'L', result, s.args[0]))
+		result.Aux, result.Mem, result.Known = int64(class.Offset("value")), s.args[0].Type, ir.Known{Class: class, Exact: true, NonNull: true}
+	}
+	s.results = append(s.results, b.suspend(result))
 }

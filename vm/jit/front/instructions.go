@@ -11,7 +11,7 @@ import (
 )
 
 // instruction translates the one at the frame's PC, and reports whether it has dealt with where flow goes next.
-func (b *builder) instruction(n *node) (transferred bool) {
+func (b *builder) instruction() (transferred bool) {
 	f := b.frame
 	in := &f.code.Instrs[f.pc]
 	b.size++
@@ -21,26 +21,28 @@ func (b *builder) instruction(n *node) (transferred bool) {
 		}
 	}
 	switch op := in.Quick; {
-	case b.doomed[b.Block], op == bc.Athrow, rt.IsUnresolved(op) && !b.trusts(mach.Unresolved):
+	case b.doomed[b.Block], rt.IsUnresolved(op) && !b.trusts(mach.Unresolved):
 		b.leave(b.exit(mach.Rare))
 	case rt.IsUnresolved(op):
 		b.leave(b.exit(mach.Unresolved))
 	case rt.IsCall(op):
 		b.call(in)
 		return false
+	case op == bc.Athrow:
+		b.athrow()
 	case op == bc.Goto:
-		b.goTo(n, in.A)
+		b.goTo(in.A)
 	case op == bc.Jsr:
 		f.slots[f.height(f.pc)] = nil
-		b.goTo(n, in.A)
+		b.goTo(in.A)
 	case op == bc.Lookupswitch:
-		b.tableSwitch(n)
+		b.tableSwitch()
 	case op == bc.Return:
 		b.returnFrom(nil)
 	case op >= bc.Ireturn && op <= bc.Areturn:
 		b.returnFrom(b.narrowed(f.at(slotsOf(f.code.Result)), in.Type))
 	case op <= bc.JsrW && op.IsBranch():
-		b.branch(n, op)
+		b.branch(op)
 	default:
 		b.straight(in)
 		return false
@@ -58,7 +60,7 @@ func (b *builder) hook() {
 	}
 	for _, condition := range conditions {
 		// It has no frame of its own and costs no tick: whatever goes wrong in it, the hook is reported.
-		test := &frame{caller: f, code: condition.Code, graph: b.graphOf(condition.Code), slots: slotsFor(condition.Code)}
+		test := &frame{caller: f, code: condition.Code, graph: b.graphOf(condition.Code), slots: slotsFor(condition.Code), monitors: b.monitors}
 		next := 0
 		for _, slot := range condition.Slots {
 			if f.slots[slot] == nil {
@@ -132,13 +134,14 @@ func (b *builder) objectInstruction(in *rt.Instr) {
 	case rt.OpNewArray:
 		f.set(1, b.allocate(b.classOperand(in), f.at(1)))
 	case rt.OpCheckCast:
-		b.guard(ir.Test{Cond: ir.Castable, X: f.at(1), Y: b.Shape(b.classOperand(in))}, mach.Rare)
+		class := b.classOperand(in)
+		b.require(ir.Test{Cond: ir.Castable, X: f.at(1), Y: b.Shape(class)}, rt.RaiseBadCast, f.at(1), b.Constant(ir.Const, 'L', int64(class.Mirror)))
 	case rt.OpInstanceOf:
 		f.set(1, b.holds(ir.Test{Cond: ir.Instance, X: f.at(1), Y: b.Shape(b.classOperand(in))}))
 	case bc.Monitorenter:
-		b.effect(ir.Lock, 'V', int64(f.fp), b.exit(mach.Rare), b.nonNull(f.at(1)))
+		b.lock(b.nonNull(f.at(1)), f.fp)
 	case bc.Monitorexit:
-		b.effect(ir.Unlock, 'V', 0, b.exit(mach.Rare), b.nonNull(f.at(1)))
+		b.monitorExit(b.nonNull(f.at(1)))
 	default:
 		panic("no case for " + in.Quick.String())
 	}
@@ -211,7 +214,7 @@ func (b *builder) arithmetic(op bc.Op) {
 		v.Mem = mach.Narrowing(op)
 	}
 	if (v.Op == ir.Div || v.Op == ir.Rem) && !v.IsFloat() {
-		v.Args[1] = b.checked(v.Args[1], ir.Test{Cond: ir.Ne, X: v.Args[1], Y: b.Constant(ir.Const, v.Type, 0)})
+		v.Args[1] = b.checked(v.Args[1], ir.Test{Cond: ir.Ne, X: v.Args[1], Y: b.Constant(ir.Const, v.Type, 0)}, rt.RaiseDivisionByZero)
 	}
 	f.set(depth, b.Add(v))
 }

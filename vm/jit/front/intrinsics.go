@@ -165,7 +165,8 @@ func (b *builder) mirrored(mirror *ir.Value) *ir.Value {
 	if plain := mirror.Plain(); plain.Op == ir.Meta {
 		return plain.Args[0]
 	}
-	v := b.NewValue(ir.Load, 'I', b.nonNull(mirror))
+	b.guard(ir.Test{Cond: ir.Ne, X: mirror, Y: b.null()}, mach.Rare)
+	v := b.NewValue(ir.Load, 'I', b.best(mirror))
 	v.Mem, v.Aux = 'I', int64(b.machine.Known.MirrorClass)
 	return b.Add(v)
 }

@@ -119,21 +119,7 @@ func (b *builder) guardWith(t ir.Test, exit func() *ir.Exit) *ir.Value {
 	return guard
 }
 
-// checked returns v for use once a test of it has passed.
-func (b *builder) checked(v *ir.Value, t ir.Test) *ir.Value {
-	if proof := b.guard(t, mach.Rare); proof != nil {
-		return b.Make(ir.Pi, v.Type, v, proof)
-	}
-	return v
-}
-
 func (b *builder) null() *ir.Value { return b.Constant(ir.Const, 'L', 0) }
-
-// nonNull checks a reference, and returns it for use.
-func (b *builder) nonNull(v *ir.Value) *ir.Value {
-	b.guard(ir.Test{Cond: ir.Ne, X: v, Y: b.null()}, mach.Rare)
-	return b.best(v)
-}
 
 // object returns the constant for a reference.
 func (b *builder) object(r heap.Ref) *ir.Value {

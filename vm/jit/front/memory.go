@@ -117,6 +117,9 @@ func (b *builder) getField(f *rt.Field, object *ir.Value) *ir.Value {
 			return v
 		}
 	}
+	if box := object.Plain(); box.Op == ir.Box {
+		return box.Args[1]
+	}
 	if store := b.finals[finalField{object.Plain(), f}]; store != nil && store.Block.Dominates(b.Block) && ir.TypeOf(f.Type) == store.Mem {
 		return store.Args[1]
 	}
@@ -158,7 +161,8 @@ func (b *builder) length(array *ir.Value) *ir.Value {
 
 func (b *builder) checkIndex(array, index *ir.Value) (checkedArray, checkedIndex *ir.Value) {
 	array = b.nonNull(array)
-	return array, b.checked(index, ir.Test{Cond: ir.Below, X: index, Y: b.length(array)})
+	length := b.length(array)
+	return array, b.checked(index, ir.Test{Cond: ir.Below, X: index, Y: length}, rt.RaiseOutOfBounds, index, length)
 }
 
 func (b *builder) loadElement(mem byte, array, index *ir.Value) *ir.Value {

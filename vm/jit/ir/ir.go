@@ -3,7 +3,8 @@
 //
 // Nothing here throws. Whatever might is preceded by a Guard, which leaves for
 // the interpreter with an Exit: the frames as they stood, inlined ones included.
-// So exception handlers are not compiled, and neither is code that has not run.
+// So code that has not run is not compiled. Where exceptions are common, they are
+// ordinary values: a call is followed by a test for one, and a handler is a block.
 //
 // What a guard proves flows as data. A Pi stands for a value once a test of it
 // has passed, and loads and divisions take the Pi; so any pure value may move
@@ -59,6 +60,7 @@ const (
 	ReverseBytes
 	Holds  // 1 if the test holds, else 0
 	Select // Args: a test's two, then the results if it holds and if not
+	Box    // Args: what valueOf returned, and the value of type Mem that it holds at Aux
 	Meta   // the word at Aux in the shape Args[0]
 
 	Load  // Args: none (Aux is the address), an object, or an object and an index to shift by Shift
@@ -71,6 +73,7 @@ const (
 	Call  // Aux: where the arguments go in the frame
 	Lock  // Aux: the owning frame's offset and flags
 	Unlock
+	Raise // exits if anything wants to see Args[0] thrown. Aux: the offset of its cause
 	CurrentThread
 
 	// Each block ends with one of these.
@@ -78,6 +81,7 @@ const (
 	If     // to Succs[0] if the test holds
 	Switch // to the successor that Cases gives
 	Return // Aux: ticks to charge
+	Throw  // the same, for an exception
 	Leave
 )
 
@@ -145,15 +149,18 @@ type Value struct {
 	Mem, Shift byte
 	// OfInstance marks a store to a field, whose barrier may mark the object rather than the place.
 	OfInstance bool
-	Alias      int32
-	Aux        int64
-	Args       []*Value
-	Block      *Block // nil for constants
-	Exit       *Exit
+	// Catches marks a Call after which mach.WordThrown is read.
+	Catches bool
+	Alias   int32
+	Aux     int64
+	Args    []*Value
+	Block   *Block // nil for constants
+	Exit    *Exit
 	Known
 
-	Callee *mach.Callee // of a Call
-	Cases  *Cases       // of a Switch
+	Callee  *mach.Callee // of a Call
+	Cases   *Cases       // of a Switch
+	Monitor *Monitor     // of a Lock and its Unlocks; nil if it was taken before the code was entered
 
 	replacement *Value
 }
@@ -200,6 +207,19 @@ type State struct {
 	FP int32
 	// Slots has the locals and then the operands, with nil for those that do not matter.
 	Slots []*Value
+	// Monitors is the latest that this code has taken and still holds, in this frame or its callers.
+	Monitors *Monitor
+}
+
+// Monitor is one taking of a lock. Locking is balanced, so those held at a point form a list.
+type Monitor struct {
+	Earlier *Monitor
+	Object  *Value
+	Owner   int32 // the frame's offset, and flags
+	// Exposed says that other code may run while it is held.
+	Exposed bool
+	// Elided says that Object is a Virtual, and is locked only once it is made.
+	Elided bool
 }
 
 // Offset is where the frame holds slot i.
@@ -243,6 +263,11 @@ func (e *Exit) Values(yield func(*Value) bool) {
 			if v != nil && !yield(v) {
 				return
 			}
+		}
+	}
+	for held := e.State.Monitors; held != nil; held = held.Earlier {
+		if held.Elided && !yield(held.Object) {
+			return
 		}
 	}
 	for _, snapshot := range e.Objects {

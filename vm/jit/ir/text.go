@@ -8,8 +8,8 @@ import (
 
 func (op Op) String() string {
 	return strings.Fields(`const object param phi anchor virtual pi add sub mul div rem and or xor shl sar shr mulhigh neg
-		convert reinterpret order sqrt abs round fma bitcount leadingzeros trailingzeros reversebytes holds select meta
-		load store new guard tick poll call lock unlock currentthread jump if switch return leave`)[op]
+		convert reinterpret order sqrt abs round fma bitcount leadingzeros trailingzeros reversebytes holds select box meta
+		load store new guard tick poll call lock unlock raise currentthread jump if switch return throw leave`)[op]
 }
 
 func (c Cond) String() string {

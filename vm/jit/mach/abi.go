@@ -11,6 +11,9 @@
 // Machine code never calls Go. It leaves: FP is pushed above the return address
 // of a call to a stub, and the stub goes back to the Go code that entered it. That
 // return address names a Site, which is enough to walk or rebuild the frame.
+//
+// A call that has been seen to throw is followed by a mark, and by a test of
+// WordThrown. An exception returns to such a call as a result would.
 package mach
 
 import (
@@ -44,6 +47,8 @@ const (
 	WordFPLimit      // the thread's StackLimit as a host address
 	WordMachineLimit // how low the machine stack may go
 	WordMirrorShape  // the offset in a Class object of the shape that it stands for
+	WordThrown       // an exception on its way to the code that takes it, or else null
+	WordWatched      // not zero if rt.Thread.WatchesThrows
 	WordFaults       // and the next seven
 
 	wordStubs = WordFaults + 8*8
@@ -58,6 +63,7 @@ const (
 	ExitReturn   Exit = iota // a method returned its result to its first slot
 	ExitCall                 // a method has no machine code, or its code declined to run
 	ExitDispatch             // a virtual call needs its method selected
+	ExitThrow                // a method threw WordThrown, and its caller's code does not take exceptions there
 	ExitSite                 // see the Site's Reason
 )
 

@@ -1,6 +1,8 @@
 package mach
 
 import (
+	"encoding/binary"
+
 	"jdbg/vm/bytecode"
 	"jdbg/vm/heap"
 	. "jdbg/vm/jit/x64"
@@ -31,6 +33,25 @@ func CalleeOf(machine *rt.Machine, op bytecode.Op, method *rt.Method, argBytes i
 		callee.Slot, callee.Interface = 4*method.Index, SupertypeOf(method.Class)
 	}
 	return callee
+}
+
+// catchMark is a no-op that no other call is followed by.
+const catchMark = 0x54401f0f
+
+// TestUnseen jumps to ask unless it is plain that nothing wants to see a throwable thrown. Its cause is at that offset.
+func (m *Emitter) TestUnseen(throwable Reg, cause int32, ask Label) {
+	done := m.NewLabel()
+	m.Emit(Mov, D, RAX, Field(throwable, heap.ShapeOffset))
+	m.Emit(Mov, D, RAX, Record(RAX, rt.ShapeTraits))
+	m.Imm(And, D, R(RAX), rt.TraitNotable)
+	m.Emit(Or, D, RAX, Word(WordWatched))
+	m.Jcc(NotEqual, ask)
+	m.Emit(Mov, D, RAX, Field(throwable, cause))
+	m.Emit(Cmp, D, RAX, R(throwable))
+	m.Jcc(Equal, done)
+	m.Emit(Test, D, RAX, R(RAX))
+	m.Jcc(NotEqual, ask)
+	m.Bind(done)
 }
 
 // Call calls with the arguments in the frame at site.CalleeFP. The receiver, if any, is not null.
@@ -73,7 +94,9 @@ func (m *Emitter) Call(callee Callee, site Site) {
 	}
 	m.Imm(Add, Q, R(FP), site.CalleeFP)
 	m.Emit(CallTo, D, 0, Record(RAX, rt.RecordEntry))
-	m.addSite(site)
+	if m.addSite(site); site.Catches {
+		m.Code = binary.LittleEndian.AppendUint32(m.Code, catchMark)
+	}
 	m.Imm(Sub, Q, R(FP), site.CalleeFP)
 }
 

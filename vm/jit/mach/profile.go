@@ -18,6 +18,51 @@ type Profile struct {
 	cells []uint32         // by PC: the offset of an instruction's counters
 	loops map[int32]uint32 // by the PC of its head: how often a loop was reached at all, and from behind
 	wrong map[int32]uint16
+	// throws is kept by the unwinder, not by baseline code.
+	throws map[int32]*Throwing
+}
+
+// Throwing is what is known of the exceptions that reach one instruction.
+type Throwing struct {
+	Handlers []int32 // those that they went to
+	// Version is the last compilation that began before this became common, or gained a handler.
+	Version   int
+	countdown int32
+}
+
+// CountThrow notes an exception at an instruction, and the handler that takes it, if that is not rt.NoHandler.
+// They are common there once it has seen more than a threshold.
+func (p *Profile) CountThrow(pc, handler, threshold int32, version int) {
+	seen := p.throws[pc]
+	if seen == nil {
+		if p.throws == nil {
+			p.throws = map[int32]*Throwing{}
+		}
+		seen = &Throwing{countdown: threshold}
+		p.throws[pc] = seen
+	}
+	if seen.countdown >= 0 {
+		seen.countdown, seen.Version = seen.countdown-1, version
+	}
+	if handler != rt.NoHandler && !slices.Contains(seen.Handlers, handler) {
+		seen.Handlers, seen.Version = append(seen.Handlers, handler), version
+	}
+}
+
+// Throws returns nil unless exceptions are common at an instruction.
+func (p *Profile) Throws(pc int32) *Throwing {
+	if p == nil || p.throws[pc] == nil || p.throws[pc].countdown >= 0 {
+		return nil
+	}
+	return p.throws[pc]
+}
+
+// Handlers returns those that are worth compiling for an instruction.
+func (p *Profile) Handlers(pc int32) []int32 {
+	if seen := p.Throws(pc); seen != nil {
+		return seen.Handlers
+	}
+	return nil
 }
 
 // A branch counts how often it ran, then how often it fell through. A switch

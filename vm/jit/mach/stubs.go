@@ -23,6 +23,8 @@ const (
 	StubRestore
 	// StubLateReturn is jumped to in place of returning, when the slice is nearly over.
 	StubLateReturn
+	// StubThrow is jumped to in place of returning, with an exception in RAX.
+	StubThrow
 	// StubCall is the entry of a method with no machine code.
 	StubCall
 	// StubDispatch is the entry for the virtual or interface method whose record is in RDX.
@@ -92,6 +94,18 @@ func Stubs() (text []byte, offsets []int32) {
 			a.Bind(leave)
 			m.switchBack()
 			a.Emit(JmpTo, D, 0, Word(WordHostPC))
+		},
+		StubThrow: func() {
+			unexpected := a.NewLabel()
+			a.Emit(MovStore, D, RAX, Word(WordThrown))
+			a.Emit(Test, Q, Ticks, R(Ticks))
+			a.Jcc(Less, unexpected)
+			a.Emit(Mov, Q, RDX, Mem(RSP, 0))
+			a.Imm(Cmp, D, Mem(RDX, 0), catchMark)
+			a.Jcc(NotEqual, unexpected)
+			a.Ret()
+			a.Bind(unexpected)
+			exit(ExitThrow)
 		},
 		StubCall: func() {
 			a.Bind(call)

@@ -40,6 +40,8 @@ type Site struct {
 	// Ticks is what must still be charged if the frame is rebuilt here.
 	Ticks  int16
 	Reason Reason
+	// Catches is set on a call whose code takes an exception in WordThrown.
+	Catches bool
 
 	// Baseline code has the interpreter's frame at PC, except for operands in the StackRegisters that InRegisters has bits for.
 	InRegisters uint8
@@ -56,12 +58,15 @@ func StackRegisters() [8]x64.Reg {
 // Reason is why code leaves at a site.
 type Reason uint8
 
-// The interpreter carries on from a site, except that optimised code resumes after Poll and Allocate if it can.
+// The interpreter carries on from a site, except that optimised code resumes after Poll, Allocate and Raise if it can.
 const (
 	Call       Reason = iota
 	Poll              // the slice is nearly over, or a baseline loop is hot
 	Allocate          // eden is full
-	Rare              // an exception, a contended monitor or a hook: the code stays good
+	Raise             // something may want to see WordThrown thrown
+	Rare              // a contended monitor, a hook or the like: the code stays good
+	Throws            // the instruction is about to throw, which it had not been seen to do
+	Unwinding         // it has thrown its only operand, and the handler is not compiled
 	Unresolved        // the instruction had never run
 
 	// A guess was wrong. The Profile remembers it, and the code is compiled again without it.
@@ -74,7 +79,8 @@ const (
 
 func (r Reason) String() string {
 	return [...]string{
-		"a call", "a poll", "an allocation", "a rare event", "an instruction ran for the first time", "a branch was taken for the first time",
+		"a call", "a poll", "an allocation", "a throw", "a rare event", "exceptions became common", "another handler became common",
+		"an instruction ran for the first time", "a branch was taken for the first time",
 		"an object had another class", "a method handle changed", "a check moved out of a loop failed", "an intrinsic met an unusual case",
 	}[r]
 }
@@ -87,6 +93,8 @@ type Detail struct {
 	// Registers overrides the sources of the values that are in one.
 	Registers []Binding
 	Objects   []Object
+	// Monitors are those of Objects that the frames hold, oldest first.
+	Monitors []Monitor
 	// Spills and Slots are the offsets of references on the machine stack and in the frame.
 	Spills, Slots []int32
 
@@ -138,5 +146,14 @@ type Object struct {
 	Value  uint16
 	Shape  heap.Shape
 	Length int32 // of an array
+	// IsBox marks a result of valueOf, which may be a shared one.
+	IsBox  bool
 	Fields []Assignment
+}
+
+// Monitor is a lock that was not taken, since its object was optimised away.
+type Monitor struct {
+	Value uint16
+	Owner int32 // the frame's offset from the unit's, and flags
+	Below int   // how many real locks were taken after it
 }

@@ -8,7 +8,10 @@ import (
 
 // An object that is only read, written and mentioned in exits need not exist.
 // Its fields become SSA values, and each exit that mentions it takes a snapshot
-// of them, from which the object is made if the exit is taken.
+// of them, from which the object is made if the exit is taken. Nor need it be locked.
+//
+// A Box is a choice between a shared object and a new one. If only exits mention
+// it, the choice is left to them, and the allocation behind it goes in the next round.
 
 const longestVirtualArray = 16
 
@@ -26,10 +29,11 @@ type replacer struct {
 	fieldsOf  map[*ir.Value][]int // indexes of variables
 	atEnd     [][]*ir.Value       // the variables' values as each block ends
 	loopPhis  map[*ir.Block][]*ir.Value
+	boxed     map[*ir.Value]*ir.Value
 }
 
 func removeAllocations(f *ir.Func) bool {
-	r := replacer{Func: f, removed: confined(f), fieldsOf: map[*ir.Value][]int{}, loopPhis: map[*ir.Block][]*ir.Value{}}
+	r := replacer{Func: f, removed: confined(f), fieldsOf: map[*ir.Value][]int{}, loopPhis: map[*ir.Block][]*ir.Value{}, boxed: map[*ir.Value]*ir.Value{}}
 	if !slices.Contains(r.removed, true) {
 		return false
 	}
@@ -65,13 +69,14 @@ func confined(f *ir.Func) []bool {
 	candidates := make([]bool, f.NumValues())
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
-			candidates[v.ID] = v.Op == ir.New && (len(v.Args) == 0 || v.Args[0].Op == ir.Const && uint64(v.Args[0].Aux) <= longestVirtualArray)
+			candidates[v.ID] = v.Op == ir.Box || v.Op == ir.New && (len(v.Args) == 0 || v.Args[0].Op == ir.Const && uint64(v.Args[0].Aux) <= longestVirtualArray)
 		}
 	}
 	for _, b := range f.Blocks {
 		for v := range b.All {
 			for i, arg := range v.Args {
-				if i > 0 || v.Op != ir.Pi && !isFieldAccess(v) {
+				harmless := arg.Plain().Op == ir.New && (isFieldAccess(v) || v.Monitor != nil && !v.Monitor.Exposed)
+				if i > 0 || v.Op != ir.Pi && !harmless {
 					candidates[arg.Plain().ID] = false
 				}
 			}
@@ -139,6 +144,12 @@ func (r *replacer) rewrite(b *ir.Block, current []*ir.Value) {
 			}
 			v.Op, v.Exit = ir.Virtual, nil
 			b.Append(v)
+		case v.Op == ir.Box && r.isRemoved(v):
+			r.boxed[v], v.Op, v.Args = v.Args[1], ir.Virtual, nil
+			b.Append(v)
+		case v.Op == ir.Lock && r.isRemoved(v.Args[0].Plain()):
+			v.Monitor.Object, v.Monitor.Elided = v.Args[0].Plain(), true
+		case v.Op == ir.Unlock && v.Monitor != nil && v.Monitor.Elided:
 		case i < 0:
 			b.Append(v)
 		case v.Op == ir.Load:
@@ -162,6 +173,9 @@ func (r *replacer) snapshot(exit *ir.Exit, current []*ir.Value) {
 	}
 	for _, object := range objects {
 		snapshot := ir.Snapshot{Object: object}
+		if value := r.boxed[object]; value != nil {
+			snapshot.Fields = []ir.Field{{Offset: int32(object.Aux), Mem: object.Mem, Value: value}}
+		}
 		for _, i := range r.fieldsOf[object] {
 			if !current[i].Is(0) {
 				snapshot.Fields = append(snapshot.Fields, ir.Field{Offset: int32(r.variables[i].offset), Mem: r.variables[i].mem, Value: current[i]})

@@ -83,6 +83,8 @@ func (r *renumberer) add(v *ir.Value) *ir.Value {
 	switch {
 	case v.Op.IsPure(), v.Op == ir.Load && v.Alias == ir.Immutable:
 		return r.Add(v)
+	case isFieldAccess(v) && v.Op == ir.Load && v.Args[0].Plain().Op == ir.Box:
+		return v.Args[0].Plain().Args[1]
 	case v.Op == ir.Load && v.Alias != ir.AnyMemory:
 		ir.FoldIndex(v)
 		return r.Number(v, r.versions[v.Alias])

@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"strconv"
+
 	"jdbg/vm/classfile"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
@@ -46,6 +48,13 @@ func bindHelper(table *bind.Table) {
 				c.SettleFailure(pool, int(c.Int(1)), c.Ref(2))
 			}
 			return nil
+		},
+
+		"describeIndex": func(c *rt.Call) error {
+			return c.ReturnString("Index " + strconv.Itoa(int(c.Int(0))) + " out of bounds for length " + strconv.Itoa(int(c.Int(1))))
+		},
+		"describeCast": func(c *rt.Call) error {
+			return c.ReturnString(c.Thread.DescribeBadCast(c.ClassOf(c.Ref(0)), c.Class(1)))
 		},
 
 		"allocate":      func(c *rt.Call) error { return allocateInstance(c, c.Class(0)) },

@@ -535,6 +535,27 @@ final class VMHelper {
         throw cause == null ? raised : raised.initCause(cause);
     }
 
+    // What a failed check throws. Unlike raise, these are plain enough to compile.
+
+    static void raiseNullPointer() {
+        throw new NullPointerException();
+    }
+
+    static void raiseOutOfBounds(int index, int length) {
+        throw new ArrayIndexOutOfBoundsException(describeIndex(index, length));
+    }
+
+    static void raiseDivisionByZero() {
+        throw new ArithmeticException(new String("/ by zero"));
+    }
+
+    static void raiseBadCast(Object object, Class<?> to) {
+        throw new ClassCastException(describeCast(object, to));
+    }
+
+    private static native String describeIndex(int index, int length);
+    private static native String describeCast(Object object, Class<?> to);
+
     static Object invokeReflectively(int method, Object receiver, Object[] args) throws InvocationTargetException {
         try {
             return call(method, receiver, args);
