@@ -3,6 +3,7 @@ package jit_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 )
 
@@ -43,6 +44,13 @@ class Failure extends RuntimeException {
 }
 class Shared {
     static final int[] SCRATCH = new int[7];
+    static final class Data {
+        int[] i = new int[90], j = new int[90]; long[] l = new long[90]; double[] d = new double[90], e = new double[90]; float[] f = new float[90];
+        byte[] b = new byte[90]; char[] c = new char[90]; short[] s = new short[90];
+        Data() { for (int k = 0; k < 90; k++) { i[k] = j[89 - k] = k * -1640531535; l[k] = (long) i[k] * j[k / 2] - k; d[k] = f[k] = k - 20.5f; e[k] = 1.0 / (k - 3); b[k] = (byte) i[k]; c[k] = (char) i[k]; s[k] = (short) i[k]; } }
+        long sum() { long h = 0; for (int k = 0; k < 90; k++) h = h * 31 + i[k] + j[k] + l[k] + Double.doubleToLongBits(d[k]) + Double.doubleToLongBits(e[k]) + Float.floatToIntBits(f[k]) + b[k] + c[k] + s[k]; return h; }
+    }
+    static Data data = new Data();
     static int describe(RuntimeException e) {
         StackTraceElement[] trace = count++ % 8 == 0 ? e.getStackTrace() : new StackTraceElement[0];
         int hash = e instanceof Failure ? ((Failure) e).code : trace.length == 0 ? 1 : String.valueOf(e.getMessage()).hashCode();
@@ -58,6 +66,7 @@ class Shared {
     // Early rounds are alike, so that the compiler guesses; late ones are not.
     static long hash(Case method) {
         long hash = 0;
+        data = new Data();
         for (int round = 0; round < 190; round++) {
             boolean late = round >= 160;
             int[] a = new int[late ? round % 11 : 12];
@@ -69,6 +78,7 @@ class Shared {
             }
             for (int element : a) hash = hash * 3 + element;
             hash += count + total + kept.i + (c == null ? 0 : c.i + c.l + c.b + Double.doubleToLongBits(c.d));
+            if (round % 32 == 29) { hash += data.sum(); data = new Data(); }
         }
         return hash;
     }
@@ -146,7 +156,7 @@ func (g *generator) block(depth int, declared ...variable) {
 
 func (g *generator) statement(depth int) {
 	typ := g.oneOf("int ¦ int ¦ int ¦ long ¦ double ¦ float ¦ Cell ¦ Cell ¦ int[] ¦ Integer")
-	switch kind := g.IntN(6 + 11*min(depth, 1)); {
+	switch kind := g.IntN(6 + 13*min(depth, 1)); {
 	case kind < 2:
 		name := g.fresh("v")
 		g.line("%s %s = %s;", typ, name, g.expression(typ, 3))
@@ -165,9 +175,11 @@ func (g *generator) statement(depth int) {
 		}
 	case kind < 11 && g.loops < 2:
 		g.loop(depth)
-	case kind < 14:
+	case kind < 13 && g.loops == 0:
+		g.arrayLoop()
+	case kind < 16:
 		g.try(depth)
-	case kind < 15:
+	case kind < 17:
 		g.line("switch (%s %% 9) {", g.expression("int", 2))
 		for _, label := range strings.Split(g.oneOf("case 0,case 1,case 2,case 3,default ¦ case -3,case 5 ¦ case 1,default,case 700,case 4,case -9000"), ",") {
 			g.line("%s:", label)
@@ -217,6 +229,35 @@ func (g *generator) loop(depth int) {
 	g.line("%s", strings.ReplaceAll(g.fill(g.oneOf("n += a[#]; ¦ a[#] += n; ¦ m += Shared.TABLE[# & 7]; ¦ if ($Z) break; ¦ if ($Z) continue; n ^= a[# - 1]; ¦ "), 1), "#", counter))
 	g.loops--
 	g.line("}")
+}
+
+// arrayLoop writes a long loop with a straight body, which is unrolled or made vector code.
+func (g *generator) arrayLoop() {
+	g.line("{ Shared.Data z = Shared.data; int[] p = z.i, q = %s; int o = %s, u = 3;", g.oneOf("z.j ¦ z.i ¦ n == 3 ? z.i : z.j"), g.oneOf("n & 7 ¦ (n & 7) * 2 ¦ 9"))
+	g.line("for (%s) {", g.oneOf("int k = 1; k < 70; k++ ¦ int k = 1; k < 70; k++ ¦ int k = 1 + (n & 3); k <= 66 + (n & 7); k++ ¦ int k = 2; k < n + 60 && n < 900; k++ ¦ "+
+		"int k = 1; k < p.length - 20; k++, u++ ¦ int k = 70; k > (n & 7); k-- ¦ int k = 72; k >= 1; k -= 2 ¦ int k = 1; k < 74; k += 3"))
+	for range 1 + g.IntN(2) {
+		g.line("%s;", g.lanewise(g.oneOf("p[#] = $I ¦ q[#] += $I ¦ p[k] ^= $I ¦ z.l[#] = $J ¦ z.d[#] = $D ¦ z.e[k] += $D ¦ z.f[#] = $F ¦ z.b[#] = (byte) $I ¦ z.c[#] = (char) $I ¦ z.s[#] += $I ¦ "+
+			"n += $I ¦ n -= $I ¦ n = $I + n - $I ¦ n &= $I | 0xffff00 ¦ m += $J ¦ m ^= $J ¦ m |= $I & 1 << k ¦ m = $J - m ¦ m = m * 31 + $I ¦ x += $D ¦ m += new Cell($I).area(k) ¦ m += p[$I & 63] / (k - o - 60 | n & 8)"), 3))
+	}
+	g.line("} m += u; }")
+}
+
+// lanewise expands a template as fill does, with what vector code can compute. # is an index.
+func (g *generator) lanewise(template string, depth int) string {
+	choices := map[string][2]string{
+		"#":  {"k ¦ k ¦ k ¦ k ¦ k ¦ k ¦ k + 1 ¦ k - 1 ¦ k + o ¦ o + k - 1 ¦ 80 - k ¦ u ¦ o"},
+		"$I": {"p[#] ¦ q[#] ¦ z.b[#] ¦ z.c[#] ¦ z.s[#] ¦ k ¦ o ¦ 77", "$I + $I ¦ $I - $I ¦ $I * $I ¦ $I & $I ¦ $I ^ $I ¦ $I << $I ¦ $I >> 3 ¦ $I >>> $I ¦ -$I ¦ (byte) $I ¦ (char) $I ¦ (short) $I ¦ Math.max($I, $I) ¦ $I <= $I ? 1 : 0 ¦ $I == $I ? 5 : 9 ¦ Integer.rotateLeft($I, 7)"},
+		"$J": {"z.l[#] ¦ z.l[#] ¦ (long) o ¦ -5L", "$J + $J ¦ $J - $J ¦ $J | $J ¦ $J << 35 ¦ $J >>> $I ¦ -$J ¦ (long) $I ¦ (long) $I ¦ Long.rotateRight($J, 9)"},
+		"$D": {"z.d[#] ¦ z.e[#] ¦ x ¦ 0.25", "$D + $D ¦ $D - $D ¦ $D * $D ¦ $D / $D ¦ -$D ¦ Math.abs($D) ¦ Math.sqrt($D) ¦ Math.fma($D, $D, $D) ¦ (double) $I ¦ (double) $F"},
+		"$F": {"z.f[#] ¦ y ¦ 1.5f", "$F + $F ¦ $F * $F ¦ $F / $F ¦ -$F ¦ Math.abs($F) ¦ (float) $I ¦ (float) $D"},
+	}
+	return regexp.MustCompile(`#|\$.`).ReplaceAllStringFunc(template, func(name string) string {
+		if name == "#" || depth == 0 || g.IntN(3) == 0 {
+			return "(" + g.lanewise(g.oneOf(choices[name][0]), 0) + ")"
+		}
+		return "(" + g.lanewise(g.oneOf(choices[name][1]), depth-1) + ")"
+	})
 }
 
 // fill expands a template. $I, $J, $F, $D, $Z, $C, $B and $A are expressions, and in lower case variables. $X is an index that usually fits.

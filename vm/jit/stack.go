@@ -129,6 +129,27 @@ func (c *Compiler) Outward(t *rt.Thread, run int, cursor rt.Cursor) (a rt.Activa
 	return a, rt.Cursor{Slot: f.returnSlot(), FP: f.fp}, !c.isOutermost(f)
 }
 
+// Trace implements rt.Compiler.
+func (c *Compiler) Trace(t *rt.Thread, run int, tracer *rt.Tracer) bool {
+	s := t.Tier.(*machineStack)
+	for slot := t.Frames[run].MachineSP + wordSize; *s.word(slot) != c.stubs[mach.StubReturn]; {
+		at := c.cache.locate(*s.word(slot))
+		slot += wordSize + uintptr(at.unit.FrameBytes)
+		if at.site.Optimized == nil {
+			if !tracer.Add(at.unit.code, at.site.PC) {
+				return false
+			}
+			continue
+		}
+		for state := at.site.Optimized.State; state != nil; state = state.Caller {
+			if !tracer.Add(state.Code, state.PC) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // VisitRoots implements rt.Compiler.
 func (c *Compiler) VisitRoots(t *rt.Thread, run int, visit func(*heap.Ref)) {
 	h := c.machine.Heap

@@ -131,6 +131,8 @@ type Compiler interface {
 	Forget(code *Code)
 	// Outward returns an activation of the run at t.Frames[run], starting from the innermost at the zero Cursor.
 	Outward(t *Thread, run int, cursor Cursor) (a Activation, next Cursor, more bool)
+	// Trace gives a tracer the activations of the run at t.Frames[run], and reports whether it wants more.
+	Trace(t *Thread, run int, tracer *Tracer) bool
 	// VisitRoots visits the references in the run at t.Frames[run].
 	VisitRoots(t *Thread, run int, visit func(*heap.Ref))
 	// VisitConstants visits the references that machine code treats as constants.

@@ -88,6 +88,7 @@ type Machine struct {
 	provisional []provisionalLink
 	hiddenCount int64
 	numbering   numbering
+	tracer      Tracer
 	traceBuffer []int64
 	frameBuffer []Frame
 	refBuffer   []heap.Ref

@@ -122,38 +122,58 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 // MaxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
 const MaxTraceDepth = 1024
 
+// Tracer gathers a throwable's stack trace. It is called directly, since walking the stack is most of what an exception costs.
+type Tracer struct {
+	machine   *Machine
+	throwable heap.Ref
+	class     *Class
+	packed    []int64
+	keepers   []heap.Ref
+}
+
+// Add takes the next activation outwards, and reports whether more are wanted.
+func (r *Tracer) Add(code *Code, pc int32) bool {
+	if len(r.packed) == 0 && r.isConstructing(code) || code.Hidden {
+		return true
+	}
+	r.packed, r.keepers = append(r.packed, Location{code, pc}.Packed()), r.machine.appendKeeper(r.keepers, code)
+	return len(r.packed) < MaxTraceDepth
+}
+
+// isConstructing reports whether an activation, above which all are left out, is part of making the throwable.
+func (r *Tracer) isConstructing(code *Code) bool {
+	method := code.Method
+	if code.Hidden && !method.Class.isHelper && r.class.Name == "java/lang/NullPointerException" {
+		// The instruction that failed is not in the trace, so no message may be made from it.
+		const computed = 2
+		r.machine.Object(r.throwable).SetInt("extendedMessageState", computed)
+	}
+	return (method.Name == "<init>" || method.Name == "fillInStackTrace") &&
+		(method.Class == r.machine.Known.Throwable || r.class.IsSubtypeOf(method.Class))
+}
+
 // FillInStackTrace records the thread's stack in a throwable, for Backtrace to read.
 // That is a long[], or an Object[] of one and the loaders that it must keep alive.
 func (t *Thread) FillInStackTrace(throwable heap.Ref) {
-	m := t.Machine
-	class := m.ClassOf(throwable)
-	trace, keepers := m.traceBuffer[:0], append(m.refBuffer[:0], 0)
-	constructing := true
-	for a := range t.MountedActivations {
-		method := a.Code.Method
-		if a.Code.Hidden {
-			if constructing && !m.IsHelper(method.Class) && class.Name == "java/lang/NullPointerException" {
-				// The instruction that failed is not in the trace, so no message may be made from it.
-				const computed = 2
-				m.Object(throwable).SetInt("extendedMessageState", computed)
-			}
-			continue
-		}
-		if constructing && (method.Name == "fillInStackTrace" || method.Name == "<init>") && class.IsSubtypeOf(method.Class) {
-			continue
-		}
-		constructing, keepers = false, m.appendKeeper(keepers, a.Code)
-		if trace = append(trace, a.Packed()); len(trace) == MaxTraceDepth {
-			break
+	m, r := t.Machine, &t.Machine.tracer
+	r.machine, r.throwable, r.class, r.packed, r.keepers = m, throwable, m.ClassOf(throwable), r.packed[:0], append(r.keepers[:0], 0)
+	var last heap.Ref // the continuation at which a virtual thread's stack ends
+	if virtual := t.Virtual(); virtual != 0 {
+		last = m.ContinuationOf(virtual)
+	}
+	for i, more := len(t.Frames)-1, true; more && i >= 0; i-- {
+		if frame := &t.Frames[i]; frame.Flags&Compiled != 0 {
+			more = m.Compiler.Trace(t, i, r)
+		} else {
+			more = (last == 0 || t.Entered(Activation{Location: Location{Code: frame.Code}, FP: frame.FP}) != last) && r.Add(frame.Code, frame.PC)
 		}
 	}
-	m.traceBuffer, m.refBuffer = trace, keepers
-	backtrace := NewPrimitives(m, 'J', trace)
-	if keepers[0] = backtrace; len(keepers) > 1 {
-		backtrace = m.NewArrayOf(m.Known.Object, keepers)
+	backtrace := NewPrimitives(m, 'J', r.packed)
+	if r.keepers[0] = backtrace; len(r.keepers) > 1 {
+		backtrace = m.NewArrayOf(m.Known.Object, r.keepers)
 	}
 	m.Heap.StoreRef(throwable.Addr()+m.Known.backtrace, backtrace)
-	*m.Heap.U32(throwable.Addr() + m.Known.traceDepth) = uint32(len(trace))
+	*m.Heap.U32(throwable.Addr() + m.Known.traceDepth) = uint32(len(r.packed))
 }
 
 // Packed is a location in a form that can be kept in the heap.

@@ -188,10 +188,12 @@ func (a *allocator) load(v *ir.Value) place {
 	return to
 }
 
+func takesAllRegisters(v *ir.Value) bool { return v.Op == ir.Call || v.Op == ir.Vector }
+
 // takesAnywhere reports whether the emitter can use an argument from its home, or as a constant.
 func takesAnywhere(v *ir.Value, arg int) bool {
 	switch {
-	case v.Op == ir.Call || v.Op == ir.Return || v.Op == ir.Throw:
+	case takesAllRegisters(v) || v.Op == ir.Return || v.Op == ir.Throw:
 		return true
 	case v.Op == ir.Store:
 		return arg == len(v.Args)-1 && v.Args[arg].IsConstant()
@@ -223,13 +225,13 @@ func (a *allocator) instruction(v *ir.Value, dying deaths) {
 		if s.args[i].reg != x64.NoReg {
 			continue
 		}
-		worthLoading := needsPlace(arg) && v.Op != ir.Call && !slices.Contains(dying.early, arg) && a.free(arg) != x64.NoReg
+		worthLoading := needsPlace(arg) && !takesAllRegisters(v) && !slices.Contains(dying.early, arg) && a.free(arg) != x64.NoReg
 		if worthLoading || !takesAnywhere(v, i) {
 			s.args[i] = a.load(arg)
 		}
 	}
 	a.forget(dying.early...)
-	if v.Op == ir.Call {
+	if takesAllRegisters(v) {
 		for r := range x64.Reg(x64.NumRegs) {
 			a.evict(r)
 		}

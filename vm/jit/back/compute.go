@@ -25,6 +25,9 @@ func (e *emitter) compute(s *step) {
 		}
 		e.Move(size, dst, no)
 		e.Emit(Cmov(condition), size, dst, R(yes))
+	case ir.Rotate:
+		e.Vex(Rorx, size, dst, NoReg, R(x.reg))
+		e.Bytes(byte(v.Aux))
 	case ir.Meta:
 		e.Emit(Mov, D, dst, mach.Record(x.reg, int32(v.Aux)))
 	case ir.Reinterpret:

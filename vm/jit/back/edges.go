@@ -53,7 +53,7 @@ func (a *allocator) enterLoop(loop *ir.Loop, before *registerFile) {
 	distance := func(v *ir.Value) int32 { return a.distance(v, a.position+1, loop) }
 	calls := 0.0
 	for _, b := range loop.Blocks {
-		if slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Call }) {
+		if slices.ContainsFunc(b.Values, takesAllRegisters) {
 			calls += b.Freq
 		}
 	}

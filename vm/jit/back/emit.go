@@ -270,6 +270,8 @@ func (e *emitter) effect(s *step) {
 		e.Load(v.Mem, s.dst, e.address(v, s.args))
 	case ir.Store:
 		e.store(s)
+	case ir.Address:
+		e.Emit(Lea, Q, s.dst, e.address(v, s.args))
 	case ir.New:
 		e.allocate(s)
 	case ir.Guard:
@@ -301,6 +303,10 @@ func (e *emitter) effect(s *step) {
 			e.Jmp(ask)
 		}))
 		e.Bind(done)
+	case ir.Stride:
+		e.stride(s)
+	case ir.Vector:
+		e.vector(s)
 	case ir.CurrentThread:
 		e.Emit(Mov, D, RAX, mach.Word(rt.RegisterThread))
 		e.Emit(Mov, D, s.dst, mach.Record(RAX, 0))
@@ -308,10 +314,14 @@ func (e *emitter) effect(s *step) {
 }
 
 func (e *emitter) address(v *ir.Value, args []place) Operand {
-	switch len(args) {
-	case 0:
+	switch {
+	case len(args) == 0:
 		return mach.Word(heap.Addr(v.Aux))
-	case 1:
+	case args[0].Op == ir.Address && len(args) == 1:
+		return Mem(args[0].reg, int32(v.Aux))
+	case args[0].Op == ir.Address:
+		return Indexed(args[0].reg, args[1].reg, v.Shift, int32(v.Aux))
+	case len(args) == 1:
 		return mach.Field(args[0].reg, int32(v.Aux))
 	}
 	return e.Element(args[0].reg, args[1].reg, v.Shift, int32(v.Aux))

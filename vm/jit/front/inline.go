@@ -9,7 +9,7 @@ import (
 // The limits of inlining. Sizes are in instructions.
 const (
 	// Each inlined call may add a tick that nothing checks, and the margin must cover them all.
-	mostInlinedCalls = mach.TickMargin - 32
+	mostInlinedCalls = mach.TickMargin - ir.MostTicksPerPoll - 16
 
 	trivialSize = 8
 	smallSize   = 24

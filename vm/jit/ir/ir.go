@@ -45,6 +45,7 @@ const (
 	Shl
 	Sar
 	Shr
+	Rotate // Args[0] to the right, by Aux
 	MulHigh
 	Neg
 	Convert     // to Type, or narrowing to Mem
@@ -63,8 +64,10 @@ const (
 	Box    // Args: what valueOf returned, and the value of type Mem that it holds at Aux
 	Meta   // the word at Aux in the shape Args[0]
 
-	Load  // Args: none (Aux is the address), an object, or an object and an index to shift by Shift
+	Load  // Args: none (Aux is the address), an object, or an object and an index to shift by Shift. An Address may stand for the object
 	Store // the same, then the value
+	// Address is where such a load would read, in the host's memory. It is stale after a collection, so it never moves.
+	Address
 
 	New   // Aux: the size. Args: the length, for an array
 	Guard // exits unless the test holds
@@ -73,7 +76,9 @@ const (
 	Call  // Aux: where the arguments go in the frame
 	Lock  // Aux: the owning frame's offset and flags
 	Unlock
-	Raise // exits if anything wants to see Args[0] thrown. Aux: the offset of its cause
+	Raise  // exits if anything wants to see Args[0] thrown. Aux: the offset of its cause
+	Stride // how many of Args[0] iterations Kernel may do in this slice, whose ticks it charges
+	Vector // does Args[0] iterations of Kernel, and gives what they accumulate
 	CurrentThread
 
 	// Each block ends with one of these.
@@ -160,6 +165,7 @@ type Value struct {
 
 	Callee  *mach.Callee // of a Call
 	Cases   *Cases       // of a Switch
+	Kernel  *Kernel      // of a Stride or a Vector
 	Monitor *Monitor     // of a Lock and its Unlocks; nil if it was taken before the code was entered
 
 	replacement *Value

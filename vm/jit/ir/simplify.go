@@ -137,7 +137,7 @@ func (s *Scope) simplifyInteger(v, x, y *Value) *Value {
 		if x == y && (v.Op == Sub || v.Op == Xor) {
 			return constant(0)
 		}
-		return nil
+		return s.rotation(v, x, y)
 	}
 	n := y.Aux
 	if v.Op >= Shl {
@@ -170,6 +170,23 @@ func (s *Scope) simplifyInteger(v, x, y *Value) *Value {
 		return s.Make(Sub, v.Type, x, s.Make(Mul, v.Type, s.divideBy(x, n), y))
 	}
 	return nil
+}
+
+// rotation recognises two shifts of one value that together rotate it, or returns nil.
+func (s *Scope) rotation(v, left, right *Value) *Value {
+	if left.Op == Shr {
+		left, right = right, left
+	}
+	if v.Op != Or || left.Op != Shl || right.Op != Shr || left.Args[0].Plain() != right.Args[0].Plain() {
+		return nil
+	}
+	up, down, mask := left.Args[1], right.Args[1], widthOf(v.Type)-1
+	if up.Op != Const || down.Op != Const || (up.Aux+down.Aux)&mask != 0 {
+		return nil
+	}
+	rotated := s.NewValue(Rotate, v.Type, left.Args[0])
+	rotated.Aux = down.Aux & mask
+	return s.Add(rotated)
 }
 
 func fold(op Op, x, y, width int64) int64 {

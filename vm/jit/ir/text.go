@@ -7,9 +7,9 @@ import (
 )
 
 func (op Op) String() string {
-	return strings.Fields(`const object param phi anchor virtual pi add sub mul div rem and or xor shl sar shr mulhigh neg
+	return strings.Fields(`const object param phi anchor virtual pi add sub mul div rem and or xor shl sar shr rotate mulhigh neg
 		convert reinterpret order sqrt abs round fma bitcount leadingzeros trailingzeros reversebytes holds select box meta
-		load store new guard tick poll call lock unlock raise currentthread jump if switch return throw leave`)[op]
+		load store address new guard tick poll call lock unlock raise stride vector currentthread jump if switch return throw leave`)[op]
 }
 
 func (c Cond) String() string {
@@ -55,6 +55,9 @@ func (v *Value) line() string {
 	}
 	if v.Op == New || v.Op == Virtual {
 		fmt.Fprintf(&line, " %v", v.Class)
+	}
+	if v.Op == Vector {
+		fmt.Fprintf(&line, " %v", v.Kernel)
 	}
 	if v.Op >= Jump && len(v.Block.Succs) > 0 {
 		fmt.Fprintf(&line, " -> %v", v.Block.Succs)

@@ -23,7 +23,10 @@ func passes() []pass {
 		{"renumber", renumber, false},
 		escapes, escapes, escapes, // an object that only a removed one held can go next
 		{"hoist", hoistInvariants, true},
+		{"unite counters", uniteCounters, true},
 		{"remove range checks", removeRangeChecks, true},
+		{"vectorise and unroll", widenLoops, true},
+		{"hoist addresses", hoistAddresses, false},
 	}
 }
 
@@ -61,7 +64,7 @@ func (w writes) has(alias int32) bool {
 }
 
 func writesAll(v *ir.Value) bool {
-	return v.Op == ir.Call || v.Op == ir.Store && v.Alias == ir.AnyMemory
+	return v.Op == ir.Call || v.Op == ir.Vector || v.Op == ir.Store && v.Alias == ir.AnyMemory
 }
 
 func writesOf(f *ir.Func, loop *ir.Loop) writes {

@@ -199,10 +199,11 @@ func (a *Assembler) Vex(op Opcode, size Size, reg, src Reg, rm Operand) {
 	if size == Y {
 		last |= 4
 	}
-	if bits := extension(reg, rm); bits&3 == 0 && size != Q && op&mapMask == map0F {
+	wide := size == Q || op&setsW != 0
+	if bits := extension(reg, rm); bits&3 == 0 && !wide && op&mapMask == map0F {
 		a.Bytes(0xc5, ^bits&4<<5|last, byte(op))
 	} else {
-		if size == Q {
+		if wide {
 			last |= 0x80
 		}
 		a.Bytes(0xc4, ^bits<<5|byte(op&mapMask>>mapShift), last, byte(op))

@@ -81,6 +81,9 @@ func TestInstructions(t *testing.T) {
 		"VMULSS X15 X0 [RSP]":   func(a *Assembler) { a.Vex(Scalar(FMul, D), D, X15, X0, Mem(RSP, 0)) },
 		"VCVTTSD2SI R8 X2":      func(a *Assembler) { a.Vex(Scalar(FTruncate, Q), Q, R8, NoReg, R(X0+2)) },
 		"VUCOMISD X3 X4":        func(a *Assembler) { a.Vex(Scalar(FCompare, Q), D, X0+3, NoReg, R(X0+4)) },
+		"VPADDQ Y1 Y9 Y2":       func(a *Assembler) { a.Vex(PaddQ, Y, X0+1, X0+9, R(X0+2)) },
+		"VPSLLVQ Y1 Y2 Y3":      func(a *Assembler) { a.Vex(PshlQ, Y, X0+1, X0+2, R(X0+3)) },
+		"VMULPD Y1 Y2 Y3":       func(a *Assembler) { a.Vex(Packed(FMul, Q), Y, X0+1, X0+2, R(X0+3)) },
 		"VMOVQ X15 RAX":         func(a *Assembler) { a.Vex(MovToVec, Q, X15, NoReg, R(RAX)) },
 		"VMOVUPS [RDI+RCX] Y14": func(a *Assembler) { a.Vex(MovupsStore, Y, X14, NoReg, Indexed(RDI, RCX, 0, 0)) },
 	} {

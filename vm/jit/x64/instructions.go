@@ -20,6 +20,7 @@ const (
 
 	hasDigit   Opcode = 1 << 15
 	byteSource Opcode = 1 << 16
+	setsW      Opcode = 1 << 17 // whatever the size
 )
 
 // Opcodes for Emit. Those with two operands write the register; MovStore writes the other.
@@ -59,7 +60,6 @@ const (
 
 // Opcodes for Shift.
 const (
-	Rol = hasDigit | 0<<digitShift | 0xc1
 	Shl = hasDigit | 4<<digitShift | 0xc1
 	Shr = hasDigit | 5<<digitShift | 0xc1
 	Sar = hasDigit | 7<<digitShift | 0xc1
@@ -67,6 +67,7 @@ const (
 
 // Opcodes for Vex. The shifts take their count as the extra source.
 const (
+	Rorx = pF2 | map3A | 0xf0 // followed by a byte: the count
 	Shlx = p66 | map38 | 0xf7
 	Sarx = pF3 | map38 | 0xf7
 	Shrx = pF2 | map38 | 0xf7
@@ -82,7 +83,47 @@ const (
 	Fmadd213    = p66 | map38 | 0xa9
 )
 
-// Floating-point opcodes for Vex, which Scalar completes.
+// Opcodes for Vex that work on lanes of ints (D) or longs (Q).
+const (
+	PaddD      = p66 | map0F | 0xfe
+	PaddQ      = p66 | map0F | 0xd4
+	PsubD      = p66 | map0F | 0xfa
+	PsubQ      = p66 | map0F | 0xfb
+	PmulD      = p66 | map38 | 0x40
+	Pand       = p66 | map0F | 0xdb
+	Por        = p66 | map0F | 0xeb
+	Pxor       = p66 | map0F | 0xef
+	PshlD      = p66 | map38 | 0x47
+	PshlQ      = PshlD | setsW
+	PshrD      = p66 | map38 | 0x45
+	PshrQ      = PshrD | setsW
+	PsarD      = p66 | map38 | 0x46
+	PequalD    = p66 | map0F | 0x76
+	PgreaterD  = p66 | map0F | 0x66
+	BroadcastD = p66 | map38 | 0x58
+	BroadcastQ = p66 | map38 | 0x59
+	PmovsxBD   = p66 | map38 | 0x21
+	PmovsxWD   = p66 | map38 | 0x23
+	PmovzxWD   = p66 | map38 | 0x33
+	PmovsxDQ   = p66 | map38 | 0x25
+	PackDW     = p66 | map38 | 0x2b
+	PackWB     = p66 | map0F | 0x67
+	PshuffleD  = p66 | map0F | 0x70 // followed by a byte: the order
+	Extract128 = p66 | map3A | 0x39 // writes the operand; followed by a byte: the half
+	DToFloats  = map0F | 0x5b
+	DToDoubles = pF3 | map0F | 0xe6
+	FmaDoubles = p66 | map38 | setsW | 0xa8
+)
+
+// Packed returns the form of a floating-point opcode for lanes of floats (D) or doubles (Q).
+func Packed(op Opcode, size Size) Opcode {
+	if size == Q {
+		return op | p66
+	}
+	return op
+}
+
+// Floating-point opcodes for Vex, which Scalar or Packed completes.
 const (
 	FMov         = map0F | 0x10
 	FMovStore    = map0F | 0x11
@@ -184,7 +225,7 @@ func (a *Assembler) ImulImm(size Size, dst Reg, rm Operand, v int32) {
 	a.int32(v)
 }
 
-// Shift applies Rol, Shl, Shr or Sar by a constant.
+// Shift applies Shl, Shr or Sar by a constant.
 func (a *Assembler) Shift(op Opcode, size Size, r Reg, count uint8) {
 	a.Emit(op, size, 0, R(r))
 	a.Bytes(count)

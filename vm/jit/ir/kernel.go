@@ -1,0 +1,54 @@
+package ir
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Kernel is the body of a loop, for several iterations at once: one to a lane of the vector registers.
+//
+// It is a small program of its own, so that the rest of the IR has no vector
+// values, and no exit has to describe one. It runs between two polls, and
+// nothing in it can fail. Its values are numbered registers.
+type Kernel struct {
+	Lanes int
+	// Ticks is what each iteration costs.
+	Ticks int64
+	// Inputs gives the register for each of the Vector's arguments after the first, which is copied to every lane. An Address has none.
+	Inputs []int
+	// Counter, if it is not NoLanes, is an input to which each lane adds its own number.
+	Counter int
+	Steps   []Step
+	// Total combines the lanes of its Dst at the end, if the Vector has a result.
+	Total Step
+}
+
+// Limits of a Kernel.
+const (
+	KernelRegisters = 15
+	KernelAddresses = 8
+	NoLanes         = -1
+)
+
+// Step is an operation on every lane. Holds gives all ones for a true Eq or Gt.
+type Step struct {
+	Op   Op
+	Cond Cond
+	// Type is the result's. Mem is the elements' for a Load or Store, and the argument's for a Convert.
+	Type, Mem    byte
+	Dst, X, Y, Z int
+	// Address is the index of the Vector's argument that points to the first iteration's element.
+	Address int
+}
+
+func (k *Kernel) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "x%d %v {", k.Lanes, k.Inputs)
+	for _, step := range k.Steps {
+		fmt.Fprintf(&text, " %d = %v.%c %d %d;", step.Dst, step.Op, step.Type, step.X, step.Y)
+	}
+	return text.String() + " }"
+}
+
+// MostTicksPerPoll bounds what the iterations that a pass puts under one Poll may cost together.
+const MostTicksPerPoll = 64

@@ -1,0 +1,414 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"jdbg/vm/jit/ir"
+	"jdbg/vm/rt"
+)
+
+// A loop becomes an ir.Kernel if it counts up by one, has no guard left, and
+// touches only consecutive elements of primitive arrays. It may accumulate one
+// int or long. Sums of floats are not reordered, so those loops stay as they are.
+
+// planner translates a loop's body to a kernel.
+type planner struct {
+	straightLoop
+	kernel ir.Kernel
+	// inputs are the loop's values that become the Vector's arguments: accesses for their addresses, and scalars.
+	inputs []input
+	// lanes has the number of each value that is in the kernel.
+	lanes   map[*ir.Value]int
+	numbers int
+	total   *ir.Value // the phi that accumulates
+	widest  int
+	failed  bool
+}
+
+type input struct {
+	*ir.Value
+	isAddress bool
+}
+
+func (l straightLoop) vectorise() bool {
+	p := &planner{straightLoop: l, lanes: map[*ir.Value]int{}, kernel: ir.Kernel{Ticks: l.ticks, Counter: ir.NoLanes}}
+	if l.step != 1 || !p.findTotal() || !p.plan() {
+		return false
+	}
+	var bound *ir.Value
+	l.loop.Preheader().InsertLast(func() { bound = p.excludeOverlap(l.bound(p.kernel.Lanes)) })
+	l.prepend(bound, 2*p.kernel.Lanes, p.fill)
+	return true
+}
+
+// findTotal reports whether nothing passes from one iteration to the next but the variable and a total.
+func (p *planner) findTotal() bool {
+	carried := []*ir.Value{p.phi.Args[1].Plain()}
+	for _, phi := range p.loop.Header.Phis {
+		if phi == p.phi {
+			continue
+		}
+		if p.total != nil || phi.Type != 'I' && phi.Type != 'J' {
+			return false
+		}
+		p.total, carried = phi, append(carried, phi.Args[1].Plain())
+	}
+	for v := range p.poll.Exit.Values {
+		if !p.isInvariant(v) && !slices.Contains(carried, v) && p.slope(v) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *planner) plan() bool {
+	for _, v := range p.body {
+		switch {
+		case v.Op == ir.Guard && v != p.guard, v.Op == ir.Virtual:
+			return false
+		case v.Op == ir.Load || v.Op == ir.Store:
+			p.access(v)
+		}
+	}
+	addresses := len(slices.DeleteFunc(slices.Clone(p.inputs), func(in input) bool { return !in.isAddress }))
+	if p.total != nil {
+		p.accumulate()
+	}
+	p.kernel.Lanes = 32 / max(p.widest, 4)
+	if counter := p.kernel.Counter; counter != ir.NoLanes {
+		p.add(ir.Add, 'I', counter, p.constant('I', int64(p.kernel.Lanes)))
+		p.carry(counter)
+	}
+	return !p.failed && addresses > 0 && addresses <= ir.KernelAddresses && int64(p.kernel.Lanes)*p.ticks <= ir.MostTicksPerPoll &&
+		!p.dependsOnNeighbours() && p.assignRegisters()
+}
+
+func (p *planner) fail() int {
+	p.failed = true
+	return 0
+}
+
+func (p *planner) number(typ byte) int {
+	p.failed = p.failed || typ == 'L'
+	p.numbers, p.widest = p.numbers+1, max(p.widest, rt.SizeOfType(typ))
+	return p.numbers - 1
+}
+
+func (p *planner) emit(step ir.Step, args ...int) int {
+	args = append(args, ir.NoLanes, ir.NoLanes, ir.NoLanes)
+	step.Dst, step.X, step.Y, step.Z = p.number(step.Type), args[0], args[1], args[2]
+	p.kernel.Steps = append(p.kernel.Steps, step)
+	return step.Dst
+}
+
+func (p *planner) add(op ir.Op, typ byte, args ...int) int {
+	return p.emit(ir.Step{Op: op, Type: typ}, args...)
+}
+
+// carry makes the last step write an input, which so has a new value in the next round.
+func (p *planner) carry(input int) { p.kernel.Steps[len(p.kernel.Steps)-1].Dst = input }
+
+// broadcast returns the number of a new input that starts with a scalar in every lane.
+func (p *planner) broadcast(v *ir.Value) int {
+	p.inputs, p.kernel.Inputs = append(p.inputs, input{v, false}), append(p.kernel.Inputs, p.number(v.Type))
+	return p.numbers - 1
+}
+
+func (p *planner) constant(typ byte, bits int64) int { return p.of(p.Constant(ir.Const, typ, bits)) }
+
+func (p *planner) access(v *ir.Value) {
+	switch {
+	case v.Alias < ir.FirstAlias || v.Mem == 'L' || len(v.Args) == 0 || !p.isInvariant(v.Args[0]):
+		p.fail()
+	case v.Op == ir.Load && (len(v.Args) == 1 || p.isInvariant(v.Args[1])): // only a store to some array kept it in the loop
+		p.lanes[v] = p.broadcast(v)
+	case !isElementAccess(v) || p.slope(v.Args[1]) != 1:
+		p.fail()
+	case v.Op == ir.Load:
+		p.lanes[v] = p.emit(ir.Step{Op: ir.Load, Type: v.Type, Mem: v.Mem, Address: p.address(v)})
+	default:
+		value := v.Args[2].Plain()
+		if value.Op == ir.Convert && value.Mem == v.Mem {
+			value = value.Args[0]
+		}
+		stored := p.of(value)
+		if size := rt.SizeOfType(v.Mem); size < 4 { // packing would saturate
+			stored = p.add(ir.And, 'I', stored, p.constant('I', 1<<(8*size)-1))
+		}
+		p.emit(ir.Step{Op: ir.Store, Type: value.Type, Mem: v.Mem, Address: p.address(v)}, stored)
+	}
+}
+
+// address returns which of the Vector's arguments points to an access's element.
+func (p *planner) address(v *ir.Value) int {
+	i := slices.IndexFunc(p.inputs, func(in input) bool { return in.isAddress && isSameElement(in.Value, v) })
+	if i < 0 {
+		i = len(p.inputs)
+		p.inputs, p.kernel.Inputs = append(p.inputs, input{v, true}), append(p.kernel.Inputs, ir.NoLanes)
+	}
+	if v.Op == ir.Store {
+		p.inputs[i].Value = v
+	}
+	return i + 1
+}
+
+func isSameElement(a, b *ir.Value) bool {
+	return a.Args[0].Plain() == b.Args[0].Plain() && a.Args[1].Plain() == b.Args[1].Plain()
+}
+
+// of returns the number of a value's lanes, adding the steps that compute them.
+func (p *planner) of(v *ir.Value) int {
+	v = v.Plain()
+	if _, known := p.lanes[v]; !known {
+		p.lanes[v] = p.translate(v)
+	}
+	return p.lanes[v]
+}
+
+func (p *planner) translate(v *ir.Value) int {
+	typ := v.Type
+	switch op := v.Op; {
+	case p.isInvariant(v):
+		return p.broadcast(v)
+	case v == p.phi:
+		p.kernel.Counter = p.broadcast(v)
+		return p.kernel.Counter
+	case op == ir.Add, op == ir.Sub, op == ir.And, op == ir.Or, op == ir.Xor, op == ir.Mul && typ != 'J', op == ir.Div && v.IsFloat():
+		return p.add(op, typ, p.of(v.Args[0]), p.of(v.Args[1]))
+	case op == ir.Shl, op == ir.Shr, op == ir.Sar && typ == 'I':
+		return p.add(op, typ, p.of(v.Args[0]), p.shiftCount(typ, v.Args[1].Plain()))
+	case op == ir.Rotate:
+		x, width := p.of(v.Args[0]), 8*int64(rt.SizeOfType(typ))
+		return p.add(ir.Or, typ, p.add(ir.Shr, typ, x, p.constant(typ, v.Aux)), p.add(ir.Shl, typ, x, p.constant(typ, width-v.Aux)))
+	case op == ir.Neg && !v.IsFloat():
+		return p.add(ir.Sub, typ, p.constant(typ, 0), p.of(v.Args[0]))
+	case op == ir.Neg:
+		return p.add(ir.Xor, typ, p.of(v.Args[0]), p.constant(typ, 1<<(8*rt.SizeOfType(typ)-1)))
+	case op == ir.Abs:
+		return p.add(ir.And, typ, p.of(v.Args[0]), p.constant(typ, 1<<(8*rt.SizeOfType(typ)-1)-1))
+	case op == ir.Sqrt:
+		return p.add(op, typ, p.of(v.Args[0]))
+	case op == ir.Fma:
+		return p.add(op, typ, p.of(v.Args[0]), p.of(v.Args[1]), p.of(v.Args[2]))
+	case op == ir.Convert:
+		return p.convert(v, v.Args[0])
+	case (op == ir.Select || op == ir.Holds) && typ == 'I' && v.Args[0].Type == 'I' && v.Cond <= ir.Le:
+		return p.choose(v)
+	}
+	return p.fail()
+}
+
+func (p *planner) shiftCount(typ byte, count *ir.Value) int {
+	mask := 8*int64(rt.SizeOfType(typ)) - 1
+	if count.Op == ir.Const {
+		return p.constant(typ, count.Aux&mask)
+	}
+	masked := p.add(ir.And, 'I', p.of(count), p.constant('I', mask))
+	if typ == 'I' {
+		return masked
+	}
+	return p.emit(ir.Step{Op: ir.Convert, Type: 'J', Mem: 'I'}, masked)
+}
+
+func (p *planner) convert(v, x *ir.Value) int {
+	switch {
+	case v.Mem == 'C':
+		return p.add(ir.And, 'I', p.of(x), p.constant('I', math.MaxUint16))
+	case v.Mem != 0:
+		spare := p.constant('I', 32-8*int64(rt.SizeOfType(v.Mem)))
+		return p.add(ir.Sar, 'I', p.add(ir.Shl, 'I', p.of(x), spare), spare)
+	case x.Type == 'I', x.IsFloat() && v.IsFloat():
+		return p.emit(ir.Step{Op: ir.Convert, Type: v.Type, Mem: x.Type}, p.of(x))
+	}
+	return p.fail()
+}
+
+// choose does a Select or a Holds with a mask.
+func (p *planner) choose(v *ir.Value) int {
+	t, yes, no := v.Test(), p.Int(1), p.Int(0)
+	if v.Op == ir.Select {
+		yes, no = v.Args[2], v.Args[3]
+	}
+	if t.Cond&1 != 0 {
+		t, yes, no = t.Not(), no, yes
+	}
+	if t.Cond == ir.Lt {
+		t = t.Swapped()
+	}
+	mask := p.emit(ir.Step{Op: ir.Holds, Cond: t.Cond, Type: 'I'}, p.of(t.X), p.of(t.Y))
+	return p.add(ir.Xor, 'I', p.of(no), p.add(ir.And, 'I', mask, p.add(ir.Xor, 'I', p.of(yes), p.of(no))))
+}
+
+// accumulate gives each lane a total of its own. The total has no entry in lanes, so any other use of it fails.
+func (p *planner) accumulate() {
+	next, typ := p.total.Args[1].Plain(), p.total.Type
+	op, identity := next.Op, int64(0)
+	switch op {
+	case ir.Sub:
+		op = ir.Add
+	case ir.And:
+		identity = -1
+	case ir.Add, ir.Or, ir.Xor:
+	default:
+		p.fail()
+		return
+	}
+	total := p.broadcast(p.Constant(ir.Const, typ, identity))
+	var extend func(v *ir.Value) int // returns NoLanes unless v is the total with some terms
+	extend = func(v *ir.Value) int {
+		if v = v.Plain(); v == p.total {
+			return total
+		}
+		if p.isInvariant(v) || v.Op != op && (op != ir.Add || v.Op != ir.Sub) {
+			return ir.NoLanes
+		}
+		if sofar := extend(v.Args[0]); sofar != ir.NoLanes {
+			return p.add(v.Op, typ, sofar, p.of(v.Args[1]))
+		}
+		if sofar := extend(v.Args[1]); sofar != ir.NoLanes && v.Op == op {
+			return p.add(op, typ, sofar, p.of(v.Args[0]))
+		}
+		return ir.NoLanes
+	}
+	if extend(next) == ir.NoLanes {
+		p.fail()
+		return
+	}
+	p.carry(total)
+	p.kernel.Total = ir.Step{Op: op, Type: typ, Dst: total}
+}
+
+// conflicts yields each store with each other access that may touch what it writes.
+func (p *planner) conflicts(yield func(store, other input) bool) {
+	for i, store := range p.inputs {
+		for j, other := range p.inputs {
+			isAccess := other.isAddress || other.Op == ir.Load && !p.isInvariant(other.Value)
+			if store.isAddress && store.Op == ir.Store && i != j && isAccess && other.Alias == store.Alias && !yield(store, other) {
+				return
+			}
+		}
+	}
+}
+
+// dependsOnNeighbours reports whether the test of excludeOverlap is bound to fail.
+func (p *planner) dependsOnNeighbours() bool {
+	base := func(index *ir.Value) *ir.Value {
+		if index = index.Plain(); index.Op == ir.Add && index.Args[1].Op == ir.Const {
+			return index.Args[0].Plain()
+		}
+		return index
+	}
+	for store, other := range p.conflicts {
+		if store.Args[0].Plain() == other.Args[0].Plain() && (!other.isAddress || base(store.Args[1]) == base(other.Args[1])) {
+			return true
+		}
+	}
+	return false
+}
+
+// excludeOverlap returns bound, or one that nothing is short of if one round's lanes could touch each other's elements.
+func (p *planner) excludeOverlap(bound *ir.Value) *ir.Value {
+	b, first := p.loop.Preheader(), p.phi.Args[0]
+	choose := func(t ir.Test, yes, no *ir.Value) *ir.Value { return b.Append(p.NewTest(ir.Select, 'I', t, yes, no)) }
+	long := func(n int64) *ir.Value { return p.Constant(ir.Const, 'J', n) }
+	never := p.Int(math.MinInt32)
+	for store, other := range p.conflicts {
+		if !other.isAddress {
+			bound = choose(ir.Test{Cond: ir.Eq, X: store.Args[0], Y: other.Args[0]}, never, bound)
+			continue
+		}
+		reach := int64(p.kernel.Lanes) << store.Shift
+		apart := b.Append(p.NewValue(ir.Sub, 'J', p.addressAt(b, store.Value, first), p.addressAt(b, other.Value, first)))
+		near := ir.Test{Cond: ir.Below, X: b.Append(p.NewValue(ir.Add, 'J', apart, long(reach-1))), Y: long(2*reach - 1)}
+		bound = choose(ir.Test{Cond: ir.Eq, X: apart, Y: long(0)}, bound, choose(near, never, bound))
+	}
+	return bound
+}
+
+// addressAt computes in a block the address of an access's element when the variable is at.
+func (p *planner) addressAt(b *ir.Block, access, at *ir.Value) *ir.Value {
+	v := p.NewValue(ir.Address, 'J', access.Args[0].Plain(), p.substitute(p.Func, b, access.Args[1], at))
+	v.Shift, v.Aux = access.Shift, access.Aux
+	return b.Append(v)
+}
+
+// assignRegisters renumbers the kernel so that a register is used again after its value's last use. It reports whether they suffice.
+func (p *planner) assignRegisters() bool {
+	k := &p.kernel
+	lastUse, registers := make([]int, p.numbers), slices.Repeat([]int{ir.NoLanes}, p.numbers)
+	for i, step := range k.Steps {
+		for _, number := range [...]int{step.X, step.Y, step.Z} {
+			if number != ir.NoLanes {
+				lastUse[number] = i
+			}
+		}
+	}
+	busyUntil := slices.Repeat([]int{-1}, ir.KernelRegisters)
+	assign := func(number *int, at int) {
+		if *number == ir.NoLanes {
+			return
+		}
+		if registers[*number] == ir.NoLanes {
+			free := slices.IndexFunc(busyUntil, func(until int) bool { return until <= at })
+			p.failed = p.failed || free < 0
+			registers[*number], busyUntil[max(free, 0)] = max(free, 0), lastUse[*number]
+		}
+		*number = registers[*number]
+	}
+	for i, number := range k.Inputs {
+		if number != ir.NoLanes {
+			lastUse[number] = len(k.Steps)
+			assign(&k.Inputs[i], -1)
+		}
+	}
+	for i := range k.Steps {
+		step := &k.Steps[i]
+		for _, number := range [...]*int{&step.X, &step.Y, &step.Z, &step.Dst} {
+			assign(number, i)
+		}
+	}
+	if assign(&k.Counter, -1); p.total != nil {
+		assign(&k.Total.Dst, -1)
+	}
+	return !p.failed
+}
+
+// fill is the body of the wide loop.
+func (p *planner) fill(c *copier) (poll *ir.Value) {
+	b, at := c.block, c.of(p.phi)
+	compute := func(op ir.Op, typ byte, args ...*ir.Value) *ir.Value { return b.Append(p.NewValue(op, typ, args...)) }
+	count := compute(ir.Stride, 'I', compute(ir.Sub, 'I', compute(ir.Add, 'I', p.limit, p.Int(p.slack+1)), at))
+	args := []*ir.Value{count}
+	for _, in := range p.inputs {
+		switch {
+		case in.isAddress:
+			args = append(args, p.addressAt(b, in.Value, at))
+		case in.Op == ir.Load && !p.isInvariant(in.Value):
+			load := b.Append(c.copy(in.Value, 0))
+			for i, arg := range load.Args {
+				load.Args[i] = arg.Plain()
+			}
+			args = append(args, load)
+		default:
+			args = append(args, c.of(in.Value))
+		}
+	}
+	vector := compute(ir.Vector, 'V', args...)
+	count.Kernel, vector.Kernel = &p.kernel, &p.kernel
+	if p.total != nil {
+		vector.Type = p.total.Type
+		total := compute(p.kernel.Total.Op, vector.Type, c.of(p.total), vector)
+		c.copies[p.total.Args[1].Plain()], c.copies[p.total] = total, total
+	}
+	next := compute(ir.Add, 'I', at, count)
+	last := compute(ir.Sub, 'I', next, p.Int(1))
+	for v := range p.poll.Exit.Values {
+		if p.slope(v) != 0 {
+			c.copies[v] = p.substitute(p.Func, b, v, last)
+		}
+	}
+	poll = c.copy(p.poll, 0)
+	poll.Aux, c.copies[p.phi] = 0, next
+	return poll
+}
