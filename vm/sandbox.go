@@ -213,11 +213,19 @@ func (s *sandbox) admitNative(method *rt.Method, fp heap.Addr) error {
 		return nil
 	}
 	var err error
-	rt.Location{Code: method.Code}.EachSlot(fp, ^heap.Addr(0), func(at heap.Addr, _ bytecode.Kind) {
-		if object := s.m.Slot(at).Ref(); object != 0 && err == nil {
+	noteWhole := func(object heap.Ref) {
+		if object != 0 && err == nil {
 			err = s.note(object.Addr()+heap.HeaderSize, int(s.m.Heap.SizeOf(object)-heap.HeaderSize))
 		}
-	})
+	}
+	rt.Location{Code: method.Code}.EachSlot(fp, ^heap.Addr(0), func(at heap.Addr, _ bytecode.Kind) { noteWhole(s.m.Slot(at).Ref()) })
+	if name == "digestBlocks" || name == "cipherBlocks" { // they write the arrays that hold the algorithm's state
+		for _, field := range []string{"state", "counter", "r"} {
+			if algorithm := s.m.Object(arg(0).Ref()); algorithm.Has(field) {
+				noteWhole(algorithm.Ref(field))
+			}
+		}
+	}
 	return err
 }
 
@@ -238,7 +246,7 @@ func isReader(name string) bool {
 
 // isBulkWriter reports whether a native of the helper is one that fills an array which it is given.
 func isBulkWriter(method *rt.Method) bool {
-	return slices.Contains([]string{"inflate", "compress", "fill", "multiply", "montgomery"}, method.Name)
+	return slices.Contains([]string{"inflate", "compress", "fill", "multiply", "montgomery", "galoisHash", "digestBlocks", "cipherBlocks"}, method.Name)
 }
 
 // isSelfContained reports whether a native writes nothing but its arguments and what it allocates.
@@ -272,7 +280,7 @@ func isSelfContained(method *rt.Method) bool {
 			among("allocateInstance", "throwException", "shouldBeInitialized0", "ensureClassInitialized0", "arrayIndexScale0", "staticFieldBase0")
 	case "VMHelper":
 		return isBulkWriter(method) || among("allocate", "allocatePlain", "call", "detailMessage", "describeIndex", "describeCast", "release",
-			"newArray", "newMultiArray", "newLargeMatrix", "mismatch", "hash", "indexOfByte", "indexOfBytes", "leadingAscii")
+			"newArray", "newMultiArray", "newLargeMatrix", "mismatch", "hash", "indexOfByte", "indexOfBytes", "leadingAscii", "castagnoli")
 	}
 	return false
 }

@@ -41,7 +41,7 @@ type Compiler struct {
 	spent       atomic.Int64 // nanoseconds; the worker adds to it too
 	loopEntries int
 	lastID      int
-	prepaid     int64 // the ticks of the running frame that allocate has charged ahead of it
+	prepaid     int64  // the ticks of the running frame that allocate has charged ahead of it
 	parking     []byte // see faults
 	faulted     bool   // the running code has touched a mapped file past its end
 	background

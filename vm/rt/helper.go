@@ -153,13 +153,17 @@ func (m *Machine) IsPlumbing(code *Code) bool {
 // IsShortcut reports whether a method of the helper takes the place of other code, for speed.
 func (m *Method) IsShortcut() bool { return strings.HasPrefix(m.Name, "fast$") }
 
-// shortcut returns what calls of a static method of the library run in its place, or the method itself.
+// shortcut returns what calls of a method of the library, which need no dispatch, run in its place, or the method itself.
 //
 // A method of the helper named like fast$java_util_Arrays$fill stands in for the
-// one of that name and descriptor. It does long inputs in Go, and passes the rest on.
+// one of that name and descriptor; it takes a receiver as an Object. It does long inputs in Go, and passes the rest on.
 func (m *Machine) shortcut(method *Method) *Method {
 	for _, candidate := range m.helper.shortcuts[method.Class.Name] {
-		if candidate.Descriptor == method.Descriptor && strings.Split(candidate.Name, "$")[2] == method.Name && method.Class.Loader == m.Boot {
+		descriptor := method.Descriptor
+		if !method.IsStatic() {
+			descriptor = "(Ljava/lang/Object;" + descriptor[1:]
+		}
+		if candidate.Descriptor == descriptor && strings.Split(candidate.Name, "$")[2] == method.Name && method.Class.Loader == m.Boot {
 			return candidate
 		}
 	}

@@ -242,6 +242,9 @@ func (q *quickener) call(op bytecode.Op) error {
 	if q.in.Quick == OpCallSpecial && q.needsReceiverCheck(op, entry.Class, method) {
 		q.in.Quick = OpCallChecked
 	}
+	if q.in.Quick == OpCallSpecial {
+		method = q.Machine.shortcut(method)
+	}
 	q.in.A = method.ID
 	return nil
 }

@@ -3,6 +3,7 @@ package intrinsics
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/crc32"
 	"math/bits"
 
 	"jdbg/vm/heap"
@@ -38,6 +39,14 @@ func bindBulk(table *bind.Table) {
 		"fill":       fill,
 		"multiply":   new(multiplier).multiply,
 		"montgomery": montgomery,
+		"castagnoli": func(c *rt.Call) error {
+			data := c.Heap.Bytes(c.Ref(1).Addr()+heap.Addr(c.Long(2)), int(c.Int(3)))
+			c.Worked(len(data))
+			return c.ReturnInt(int32(^crc32.Update(^uint32(c.Int(0)), crc32.MakeTable(crc32.Castagnoli), data)))
+		},
+		"digestBlocks": new(digester).blocks,
+		"cipherBlocks": new(encipherer).blocks,
+		"galoisHash":   galoisHash,
 	})
 }
 

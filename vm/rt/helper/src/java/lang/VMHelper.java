@@ -730,6 +730,61 @@ final class VMHelper {
         return montgomery(x, x, modulus, length, inverse, product);
     }
 
+    static int fast$java_util_zip_CRC32C$updateBytes(int crc, byte[] bytes, int from, int end) {
+        return end - from < BULK ? java_util_zip_CRC32C$updateBytes(crc, bytes, from, end) : castagnoli(crc, bytes, BYTES + from, end - from);
+    }
+
+    static int fast$java_util_zip_CRC32C$updateDirectByteBuffer(int crc, long address, int from, int end) {
+        return castagnoli(crc, null, address + from, end - from);
+    }
+
+    static void fast$com_sun_crypto_provider_GHASH$processBlocks(byte[] data, int from, int blocks, long[] state, long[] key) {
+        galoisHash(data, from, blocks, state, key);
+    }
+
+    // Go does as much of these as it can, which is nothing for an algorithm that it does not know.
+
+    static int fast$sun_security_provider_DigestBase$implCompressMultiBlock0(Object self, byte[] in, int from, int last) {
+        return sun_security_provider_DigestBase$implCompressMultiBlock0(self, in, digestBlocks(self, in, from, last), last);
+    }
+
+    static void fast$sun_security_provider_SHA$implCompress0(Object self, byte[] in, int from) {
+        if (digestBlocks(self, in, from, from) == from) {
+            sun_security_provider_SHA$implCompress0(self, in, from);
+        }
+    }
+
+    static void fast$sun_security_provider_SHA2$implCompress0(Object self, byte[] in, int from) {
+        if (digestBlocks(self, in, from, from) == from) {
+            sun_security_provider_SHA2$implCompress0(self, in, from);
+        }
+    }
+
+    static int fast$com_sun_crypto_provider_CounterMode$implCrypt(Object self, byte[] in, int from, int length, byte[] out, int to) {
+        int done = length < BULK ? 0 : cipherBlocks(self, in, from, length, out, to, true);
+        return done + com_sun_crypto_provider_CounterMode$implCrypt(self, in, from + done, length - done, out, to + done);
+    }
+
+    static int fast$com_sun_crypto_provider_CipherBlockChaining$implEncrypt(Object self, byte[] in, int from, int length, byte[] out, int to) {
+        int done = length < BULK ? 0 : cipherBlocks(self, in, from, length, out, to, true);
+        return done + com_sun_crypto_provider_CipherBlockChaining$implEncrypt(self, in, from + done, length - done, out, to + done);
+    }
+
+    static int fast$com_sun_crypto_provider_CipherBlockChaining$implDecrypt(Object self, byte[] in, int from, int length, byte[] out, int to) {
+        int done = length < BULK ? 0 : cipherBlocks(self, in, from, length, out, to, false);
+        return done + com_sun_crypto_provider_CipherBlockChaining$implDecrypt(self, in, from + done, length - done, out, to + done);
+    }
+
+    static int fast$com_sun_crypto_provider_ElectronicCodeBook$implECBEncrypt(Object self, byte[] in, int from, int length, byte[] out, int to) {
+        int done = length < BULK ? 0 : cipherBlocks(self, in, from, length, out, to, true);
+        return done + com_sun_crypto_provider_ElectronicCodeBook$implECBEncrypt(self, in, from + done, length - done, out, to + done);
+    }
+
+    static int fast$com_sun_crypto_provider_ElectronicCodeBook$implECBDecrypt(Object self, byte[] in, int from, int length, byte[] out, int to) {
+        int done = length < BULK ? 0 : cipherBlocks(self, in, from, length, out, to, false);
+        return done + com_sun_crypto_provider_ElectronicCodeBook$implECBDecrypt(self, in, from + done, length - done, out, to + done);
+    }
+
     private static boolean fast$fits(int size, int from, int length) {
         return from >= 0 && from <= size - length;
     }
@@ -749,7 +804,20 @@ final class VMHelper {
     private static native void fill(Object array, long bits);
     private static native int[] multiply(int[] x, int xLength, int[] y, int yLength, int[] product);
     private static native int[] montgomery(int[] x, int[] y, int[] modulus, int length, long inverse, int[] product);
+    private static native int castagnoli(int crc, byte[] base, long at, int length);
+    private static native void galoisHash(byte[] data, int from, int blocks, long[] state, long[] key);
+    private static native int digestBlocks(Object digest, byte[] in, int from, int last);
+    private static native int cipherBlocks(Object mode, byte[] in, int from, int length, byte[] out, int to, boolean encrypting);
 
+    private static native int java_util_zip_CRC32C$updateBytes(int crc, byte[] bytes, int from, int end);
+    private static native int sun_security_provider_DigestBase$implCompressMultiBlock0(Object self, byte[] in, int from, int last);
+    private static native void sun_security_provider_SHA$implCompress0(Object self, byte[] in, int from);
+    private static native void sun_security_provider_SHA2$implCompress0(Object self, byte[] in, int from);
+    private static native int com_sun_crypto_provider_CounterMode$implCrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
+    private static native int com_sun_crypto_provider_CipherBlockChaining$implEncrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
+    private static native int com_sun_crypto_provider_CipherBlockChaining$implDecrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
+    private static native int com_sun_crypto_provider_ElectronicCodeBook$implECBEncrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
+    private static native int com_sun_crypto_provider_ElectronicCodeBook$implECBDecrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
     private static native int java_lang_StringLatin1$indexOfChar(byte[] value, int c, int from, int end);
     private static native boolean java_lang_StringCoding$hasNegatives(byte[] bytes, int from, int length);
     private static native int java_lang_StringCoding$countPositives(byte[] bytes, int from, int length);
