@@ -18,6 +18,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"jdbg/vm/classpath"
 	"jdbg/vm/heap"
@@ -55,11 +56,13 @@ func New(config Config) (*VM, error) {
 	if config.World.Streams == (world.Streams{}) {
 		config.World.Streams = world.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	}
-	v := &VM{natives: natives.NewLibrary()}
-	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: v.natives.Bind, Classes: rt.EmbeddedClasses()}
+	v := &VM{}
+	library := sync.OnceValue(natives.NewLibrary)
+	go library() // while the core classes load, which binds nothing
+	bind := func(method *rt.Method) rt.Native { return v.natives.Bind(method) }
+	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: bind, Classes: rt.EmbeddedClasses()}
 	if b := config.Builtins; b != nil {
 		machine.Classes = rt.OwnClasses{Helper: b.Helper, Math: b.Math}
-		v.natives.OnlyIntrinsics(b.Intrinsics)
 	}
 	var err error
 	if config.Options.Execution != options.Interpret && jit.Supported() {
@@ -68,9 +71,13 @@ func New(config Config) (*VM, error) {
 		}
 		machine.MethodEntry = v.JIT.MethodEntry()
 	}
-	if v.Machine, err = rt.New(machine); err != nil {
+	v.Machine, err = rt.New(machine)
+	if v.natives = library(); err != nil {
 		v.Close()
 		return nil, err
+	}
+	if b := config.Builtins; b != nil {
+		v.natives.OnlyIntrinsics(b.Intrinsics)
 	}
 	if v.JIT != nil {
 		v.JIT.Attach(v.Machine)

@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"jdbg/vm/sys"
 )
 
 // tuneGoCollector suits Go's collector to a heap of class metadata, which grows
@@ -12,7 +14,8 @@ func tuneGoCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const untilFirstCycle, afterwards = 800, 50 // the first cycle comes at 32 MB
+	const untilFirstCycle, afterwards = 1000, 40 // the first cycle comes at 40 MB, 12 of them HugeGoHeap's
 	debug.SetGCPercent(untilFirstCycle)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
+	sys.HugeGoHeap()
 }

@@ -56,6 +56,9 @@ func (c *Compiler) optimize(code *rt.Code, loop int32) {
 		len(code.Instrs) > largest || code.Irregular || code.Method.IsPrivilegedCall() {
 		return
 	}
+	if !c.machine.Booted && c.options.Execution != options.CompileAll { // it would compete with preloading
+		return
+	}
 	defer c.spendSince(time.Now())
 	u := c.newUnit(code, Optimized, loop)
 	if m.optimized == nil {

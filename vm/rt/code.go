@@ -124,7 +124,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	class := method.Class
 	code.Method, code.Pool, code.Result = method, class.Pool, method.ResultType()
 	code.Synchronized = method.Flags.Has(classfile.Synchronized)
-	code.Hidden = code.Hidden || class.Hidden || class.isHelper || method.isSwitch() || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/Hidden;")
+	code.Hidden = code.Hidden || class.Hidden || class.isHelper || method.isSwitch()
 	if code.Native != nil {
 		code.describeArguments()
 	} else {
@@ -141,10 +141,12 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	return code, nil
 }
 
+const hiddenAnnotation = "Ljdk/internal/vm/annotation/Hidden;"
+
 func (m *Machine) makeCode(method *Method) (*Code, error) {
 	switch native := m.config.Bind(method); {
 	case native != nil:
-		return &Code{Native: native}, nil
+		return &Code{Native: native, Hidden: method.HasJDKAnnotation(hiddenAnnotation)}, nil
 	case method.Flags.Has(classfile.Native):
 		return &Code{Native: unbound}, nil
 	case method.Flags.Has(classfile.Abstract):
@@ -153,11 +155,11 @@ func (m *Machine) makeCode(method *Method) (*Code, error) {
 	if code := preloadedCode(method); code != nil {
 		return code, nil
 	}
-	body, err := bytecode.Decode(method.Class.File, method.Member)
+	code, err := decodeCode(method.Class.File, method.Member, method.Class.Loader.IsJDK())
 	if err != nil {
 		return nil, Throw("java/lang/VerifyError", "(class: %s, method: %s signature: %s) %v", method.Class.Name, method.Name, method.Descriptor, err)
 	}
-	return newCode(body), nil
+	return code, nil
 }
 
 // InitialCountdown is the Countdown of code that has not run yet.
@@ -191,16 +193,20 @@ func (c *Code) describeArguments() {
 	c.FrameSize = c.StackBase
 }
 
-// newCode fills in what depends on the bytecode alone.
-func newCode(body *bytecode.Body) *Code {
-	c := &Code{Body: body}
+// decodeCode fills in what depends on the class file alone.
+func decodeCode(file *classfile.Class, method *classfile.Member, inJDK bool) (*Code, error) {
+	body, err := bytecode.Decode(file, method)
+	if err != nil {
+		return nil, err
+	}
+	c := &Code{Body: body, Hidden: inJDK && method.Attributes.HasAnnotation(hiddenAnnotation)}
 	c.StackBase = int32(body.Code.MaxLocals+spareSlots) * SlotSize
 	c.FrameSize = c.StackBase + int32(body.Code.MaxStack+1)*SlotSize // with room for an appendix
 	c.Instrs = make([]Instr, len(body.Instrs))
 	for pc := range c.Instrs {
 		c.unresolve(&c.Instrs[pc], int32(pc))
 	}
-	return c
+	return c, nil
 }
 
 func (c *Code) unquicken(pc int32) {

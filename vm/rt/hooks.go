@@ -79,6 +79,9 @@ const (
 
 // Reach reports a milestone.
 func (t *Thread) Reach(milestone Milestone) {
+	if milestone == Booted {
+		t.Machine.Booted = true
+	}
 	if hook := t.Machine.Hooks.Milestone; hook != nil {
 		hook(t, milestone)
 	}

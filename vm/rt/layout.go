@@ -200,15 +200,15 @@ func (m *Method) canOverride(inherited *Method) bool {
 // buildVTable gives a slot to each method that a subclass could override.
 // Methods that only an interface declares have none, and are dispatched through it.
 func (m *Machine) buildVTable(c *Class) {
-	if c.Super != nil {
-		c.vtable = slices.Clone(c.Super.vtable)
-	}
+	var buffers [2][64]*Method // on the stack, for most classes
+	inherited, added := buffers[0][:0], buffers[1][:0]
 	if c.IsInterface() {
+		c.vtable = c.Super.vtable
 		return
+	} else if c.Super != nil {
+		inherited = append(inherited, c.Super.vtable...)
 	}
-	inherited := c.vtable
 	const visible = classfile.Public | classfile.Protected
-	var added []*Method
 	for _, method := range c.Methods {
 		if !method.IsVirtual() {
 			continue
@@ -234,7 +234,7 @@ func (m *Machine) buildVTable(c *Class) {
 			added = append(added, method)
 		}
 	}
-	c.vtable = slices.Concat(c.vtable, added, c.spareSlots())
+	c.vtable = slices.Concat(inherited, added, c.spareSlots())
 }
 
 func (c *Class) collectInterfaces() {

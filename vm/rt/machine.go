@@ -47,10 +47,12 @@ type Machine struct {
 	Release release.Traits
 	// Processors is how many the program is told that it has.
 	Processors int
-	Known      Known
-	Hooks      Hooks
-	Pilot      Pilot // or nil
-	Journal    Journal
+	// Booted is set once the class library is ready.
+	Booted  bool
+	Known   Known
+	Hooks   Hooks
+	Pilot   Pilot // or nil
+	Journal Journal
 	// Compiler is nil when the machine only interprets.
 	Compiler Compiler
 	// HashState is the address of the generator that IdentityHash draws from.
@@ -114,14 +116,25 @@ const (
 	leastDefaultHeap  = 8 << 20
 )
 
+// About how many of each a boot needs. Tables start that large, since growing them shows in start-up time.
+const (
+	bootClasses  = 512
+	bootMethods  = 10_000
+	bootCodes    = 2000
+	bootStrings  = 1500
+	bootPackages = 800
+)
+
 // New makes a machine with its core classes loaded, and no thread.
 func New(config Config) (*Machine, error) {
 	m := &Machine{
 		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
-		Modules: []*Module{nil}, Classes: []*Class{nil}, Methods: []*Method{nil}, Codes: []*Code{nil}, Pools: []*Pool{nil},
+		Modules: []*Module{nil}, Classes: make([]*Class, 1, bootClasses), Pools: make([]*Pool, 1, bootClasses),
+		Methods: make([]*Method, 1, bootMethods), Codes: make([]*Code, 1, bootCodes),
 		bootPath: classpath.NewPath(config.Options.BootAppend),
 		patches:  map[string]*classpath.Path{},
 		monitors: map[heap.Ref]*monitor{},
+		strings:  stringTable{byCoder: [...]map[string]*interned{make(map[string]*interned, bootStrings), {}}},
 	}
 	for module, entries := range config.Options.Patches {
 		m.patches[module] = classpath.NewPath(entries)
@@ -202,6 +215,7 @@ func (m *Machine) mapImage() error {
 
 func (m *Machine) loadCoreClasses() error {
 	m.Boot = m.newLoader(0)
+	m.Boot.Classes, m.Boot.Packages = make(map[string]*Class, bootClasses), make(map[string]*Package, bootPackages)
 	k := &m.Known
 	for _, core := range []struct {
 		class **Class

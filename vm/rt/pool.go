@@ -65,7 +65,7 @@ func (p *Pool) setEntry(index int, entry *Entry) {
 		return
 	}
 	if p.places == nil {
-		p.places = make([]uint16, p.File.Pool.Len())
+		p.places, p.constants = make([]uint16, p.File.Pool.Len()), make([]*Entry, 0, 8)
 	}
 	if p.places[index] == 0 {
 		p.constants = append(p.constants, nil)

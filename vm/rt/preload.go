@@ -1,14 +1,12 @@
 package rt
 
 import (
-	"embed"
-	"fmt"
+	_ "embed"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
 )
@@ -26,8 +24,14 @@ import (
 // The alternative, an image of the booted machine cached on disk, would have to
 // be proved valid for each run's options, environment and JDK.
 
-//go:embed preload/*.txt
-var preloadLists embed.FS
+var (
+	//go:embed preload/17.txt
+	preload17 string
+	//go:embed preload/21.txt
+	preload21 string
+	//go:embed preload/25.txt
+	preload25 string
+)
 
 type preloader struct {
 	image    *classpath.Image
@@ -47,10 +51,9 @@ type imageClass struct {
 }
 
 func newPreloader(image *classpath.Image, feature int) *preloader {
-	const usualClasses = 512
-	p := &preloader{image: image, sections: map[string]string{}, classes: make(map[string]*imageClass, usualClasses)}
-	list, _ := preloadLists.ReadFile(fmt.Sprintf("preload/%d.txt", feature)) // without one, nothing is preloaded
-	for section := range strings.SplitSeq(string(list), "\n\n") {
+	p := &preloader{image: image, sections: map[string]string{}, classes: make(map[string]*imageClass, bootClasses)}
+	list := map[int]string{17: preload17, 21: preload21, 25: preload25}[feature]
+	for section := range strings.SplitSeq(list, "\n\n") {
 		if end := strings.IndexAny(section, " \n"); end > 0 {
 			p.sections[section[:end]] = section
 		}
@@ -126,17 +129,17 @@ func (c *imageClass) decode(listed string) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		if body, err := bytecode.Decode(c.file, member); err == nil {
+		if code, err := decodeCode(c.file, member, true); err == nil {
 			if c.codes.Load() == nil {
 				c.codes.CompareAndSwap(nil, new(make([]atomic.Pointer[Code], len(c.file.Methods))))
 			}
-			(*c.codes.Load())[i].Store(newCode(body))
+			(*c.codes.Load())[i].Store(code)
 		}
 		return
 	}
 }
 
-// preloadedCode returns what newCode makes of a method, if that is ready.
+// preloadedCode returns what decodeCode makes of a method, if that is ready.
 func preloadedCode(method *Method) *Code {
 	c := method.Class.fromImage
 	if c == nil || c.file != method.Class.File { // it may have been redefined

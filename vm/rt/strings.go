@@ -126,9 +126,6 @@ type interned struct {
 func (s *stringTable) find(coder byte, value []byte, make func() heap.Ref) *interned {
 	entry := s.byCoder[coder][string(value)]
 	if entry == nil {
-		if s.byCoder[coder] == nil {
-			s.byCoder[coder] = map[string]*interned{}
-		}
 		entry = &interned{}
 		s.byCoder[coder][string(value)] = entry
 	}
