@@ -97,6 +97,11 @@ func (m Arena) RefAt(a Addr) *Ref { return (*Ref)(unsafe.Add(m.base, a)) }
 // Bytes views n bytes at a.
 func (m Arena) Bytes(a Addr, n int) []byte { return unsafe.Slice(m.U8(a), n) }
 
+// AddrOf is the inverse of Bytes.
+func (m Arena) AddrOf(view []byte) Addr {
+	return Addr(uintptr(unsafe.Pointer(unsafe.SliceData(view))) - uintptr(m.base))
+}
+
 // StoreRef writes a reference into an object or handle, and tells the collector.
 func (m Arena) StoreRef(a Addr, r Ref) {
 	*m.RefAt(a) = r

@@ -13,6 +13,7 @@
 package rt
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -211,6 +212,14 @@ func (m *Machine) mapImage() error {
 		m.preloader = newPreloader(m.Image, m.JDK.Feature)
 	}
 	return err
+}
+
+// Keep returns bytes that last, equal to a view of the arena. The image never changes, so its classes need no copy.
+func (m *Machine) Keep(view []byte) []byte {
+	if at := m.Heap.AddrOf(view); at >= m.ImageAt && at+heap.Addr(len(view)) <= m.ImageAt+heap.Addr(m.ImageSize) {
+		return view
+	}
+	return bytes.Clone(view)
 }
 
 func (m *Machine) loadCoreClasses() error {

@@ -66,12 +66,12 @@ func (p *Pool) setEntry(index int, entry *Entry) {
 	}
 	if p.places == nil {
 		p.places, p.constants = make([]uint16, p.File.Pool.Len()), make([]*Entry, 0, 8)
+	} else if place := p.places[index]; place != 0 {
+		p.constants[place-1] = entry
+		return
 	}
-	if p.places[index] == 0 {
-		p.constants = append(p.constants, nil)
-		p.places[index] = uint16(len(p.constants))
-	}
-	p.constants[p.places[index]-1] = entry
+	p.constants = append(p.constants, entry)
+	p.places[index] = uint16(len(p.constants))
 }
 
 func (p *Pool) outcome(index int) (*Entry, error) {

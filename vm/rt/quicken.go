@@ -14,7 +14,7 @@ import (
 func (t *Thread) Quicken() error {
 	frame := t.Top()
 	code, pc := frame.Code, frame.PC
-	q := quickener{Thread: t, code: code, pool: code.Pool, pc: pc, in: code.Instrs[pc], index: int(code.Body.Instrs[pc].A)}
+	q := quickener{Thread: t, code: code, pool: code.Pool, pc: pc, in: code.Instrs[pc], index: int(code.Instrs[pc].A)}
 	var err error
 	switch op := q.in.Quick; op {
 	case bytecode.Ldc:
@@ -177,6 +177,7 @@ func (q *quickener) setResult(descriptor string) {
 }
 
 func (q *quickener) callSite() error {
+	q.index = int(q.code.Body.Instrs[q.pc].A) // since A is the site's own entry
 	if q.in.A == 0 {
 		q.in.A = int32(q.pool.newCallSite())
 		q.code.set(q.pc, q.in)

@@ -103,7 +103,7 @@ func define(c *rt.Call, data []byte, d definition) error {
 		return c.BecomeHelper("transformAndDefine", c.Arg(d.loader), c.Arg(d.name), rt.Ref(c.NewBytes(data)), c.Arg(d.domain),
 			rt.Ref(c.NewString(d.source)), d.classDataIn(c), rt.Int(d.then))
 	}
-	return beginDefinition(c, rt.Transformed{Final: bytes.Clone(data)}, d)
+	return beginDefinition(c, rt.Transformed{Final: c.Keep(data)}, d)
 }
 
 // defineTransformed takes the arguments of the helper's transformAndDefine, with the transformers' outcome for the class file.
