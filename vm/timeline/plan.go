@@ -25,7 +25,7 @@ func treatments() map[string]treatment {
 		"rt.Machine.config": untouched, "rt.Machine.preloader": untouched, "rt.Machine.traceBuffer": untouched, "rt.Machine.refBuffer": untouched,
 		"rt.scheduler.Stalled": untouched, "rt.scheduler.postMu": untouched, "rt.scheduler.posts": untouched, "rt.scheduler.hasPost": untouched,
 		"heap.Heap.mapping": untouched, "heap.Heap.starts": untouched, "heap.Heap.profiles": untouched, "heap.Heap.files": untouched,
-		"heap.Heap.weakTables": untouched, "heap.Heap.work": untouched,
+		"heap.Heap.freeProfiles": untouched, "heap.Heap.weakTables": untouched, "heap.Heap.work": untouched,
 
 		"rt.Class.Bytes": shallow, "rt.Class.fieldsByName": shallow, "rt.Class.layout": shallow, "rt.Definition.Data": shallow,
 		"rt.Class.fromImage": shallow, "rt.Definition.fromImage": shallow,
