@@ -39,6 +39,11 @@ func All() []Application {
 	}
 }
 
+// Soak is Tomcat over H2, which serves for ever. It takes a folder to work in, and one that holds its plug-in.
+func Soak() Application {
+	return Application{"soak", "tomcat10-embed-core tomcat10-annotations-api h2", "Store"}
+}
+
 // Prepare compiles the application's sources into the folder classes, and returns what follows `java` to run it.
 // That folder takes its temporary files too.
 func (a Application) Prepare(jdk classpath.JDK, root, classes string) ([]string, error) {
@@ -49,7 +54,7 @@ func (a Application) Prepare(jdk classpath.JDK, root, classes string) ([]string,
 	}
 	args := []string{"-cp", strings.Join(entries, ":")}
 	if sources, _ := filepath.Glob(filepath.Join(dir, "*.java")); len(sources) > 0 {
-		javac := exec.Command(jdk.Tool("javac"), slices.Concat(args, []string{"-encoding", "UTF-8", "-parameters", "-d", classes}, sources)...)
+		javac := exec.Command(jdk.Tool("javac"), slices.Concat(args, []string{"-encoding", "UTF-8", "-g", "-parameters", "-d", classes}, sources)...)
 		if output, err := javac.CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("cannot compile %s (.ci/run lists the packages that it needs): %w\n%s", a.Name, err, output)
 		}
