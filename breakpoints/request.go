@@ -18,14 +18,14 @@ import (
 // Kind is a sort of thing that can happen.
 type Kind uint8
 
-// The kinds. Those up to LocalWrite happen at hooked instructions, before they run.
+// The kinds. Those up to LocalWrite happen at hooked instructions, before they run, or in hooked natives.
 const (
 	Breakpoint   Kind = iota // at Request.Place, or else Request.Location
 	MethodEntry              //
 	MethodExit               // by a return instruction
 	FieldRead                // of Request.Field
 	FieldWrite               // of Request.Field
-	ElementWrite             // to an array whose elements have the type Request.Element
+	ElementWrite             // at Request.Index, in an array whose elements have the type Request.Element
 	LocalWrite               // to slot Request.Slot, in the code of Request.Location
 	Step                     // Request.Step has completed
 	Exception
@@ -75,8 +75,12 @@ type Request struct {
 	Location rt.Location
 	Field    *rt.Field
 	Element  byte // the first character of a descriptor
+	Index    int32
 	Slot     int
 	Step     Stride
+
+	// Natives has a watchpoint also see what Unsafe, arraycopy and the like do.
+	Natives bool
 
 	// Hits counts the matches.
 	Hits int
@@ -143,6 +147,8 @@ type Occurrence struct {
 	Object heap.Ref
 	Field  *rt.Field
 	Index  int32 // of an element
+	// Native is the one that makes an access. Location is then in the innermost frame of the program's own.
+	Native *rt.Method
 	// Value is what is about to be stored or returned, or what Returned gave
 	// during a step. Type is the first character of its descriptor, or 0.
 	Value    rt.Value

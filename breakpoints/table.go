@@ -3,6 +3,7 @@ package breakpoints
 import (
 	"slices"
 
+	"jdbg/vm"
 	"jdbg/vm/bytecode"
 	"jdbg/vm/rt"
 )
@@ -13,11 +14,11 @@ type Table struct {
 	lastID  int32
 	// The lists of requests are replaced rather than changed, so that one can end while they are matched.
 	byKind [kindCount][]*Request
-	sites  map[*rt.Code][][]*Request // by PC
+	sites  map[rt.Location][]*Request
 }
 
-// NewTable returns an empty table. Its owner passes on CodePrepared, CodeDropped and ClassPrepared from the machine's hooks.
-func NewTable(m *rt.Machine) *Table { return &Table{machine: m, sites: map[*rt.Code][][]*Request{}} }
+// NewTable returns an empty table. Its owner passes on those of the machine's hooks that it has methods for.
+func NewTable(m *rt.Machine) *Table { return &Table{machine: m, sites: map[rt.Location][]*Request{}} }
 
 // Add makes a request active, and hooks its sites.
 func (t *Table) Add(r *Request) {
@@ -67,11 +68,11 @@ func (t *Table) Remove(r *Request) {
 // Unbind unhooks a request's sites.
 func (t *Table) Unbind(r *Request) {
 	for _, l := range r.sites {
-		t.sites[l.Code][l.PC] = without(t.At(l), r)
-		t.machine.RemoveCondition(l, r.inlined[l])
-		if t.machine.Unhook(l); !l.Code.IsHooked() {
-			delete(t.sites, l.Code)
+		if t.sites[l] = without(t.At(l), r); len(t.At(l)) == 0 {
+			delete(t.sites, l)
 		}
+		t.machine.RemoveCondition(l, r.inlined[l])
+		t.machine.Unhook(l)
 	}
 	r.sites, r.inlined = nil, nil
 }
@@ -91,17 +92,12 @@ func (t *Table) All() []*Request {
 }
 
 // At lists the requests that have a site at l.
-func (t *Table) At(l rt.Location) []*Request {
-	if sites := t.sites[l.Code]; sites != nil {
-		return sites[l.PC]
-	}
-	return nil
-}
+func (t *Table) At(l rt.Location) []*Request { return t.sites[l] }
 
 // Match appends those of the candidates that an occurrence satisfies. It ends the requests whose Count runs out.
 func (t *Table) Match(matches []Match, candidates []*Request, o *Occurrence) []Match {
 	for _, r := range candidates {
-		if r.Kind != o.Kind || r.Field != o.Field || !r.active || !t.filter(r, o) {
+		if !r.isAbout(o) || !r.active || !t.filter(r, o) {
 			continue
 		}
 		r.Hits++
@@ -136,16 +132,26 @@ func (t *Table) CodePrepared(code *rt.Code) {
 	}
 }
 
-// CodeDropped forgets the sites in code that will never run again.
-func (t *Table) CodeDropped(code *rt.Code) {
-	for pc, requests := range t.sites[code] {
-		for _, r := range requests {
-			r.sites = slices.DeleteFunc(r.sites, func(l rt.Location) bool { return l.Code == code })
-			delete(r.inlined, rt.Location{Code: code, PC: int32(pc)})
-			r.orphaned = r.Place != nil && len(r.sites) == 0
+// FieldExposed hooks the natives that can now reach a watched field.
+func (t *Table) FieldExposed(field *rt.Field) {
+	for _, r := range slices.Concat(t.byKind[FieldRead], t.byKind[FieldWrite]) {
+		if r.Natives && r.Field == field {
+			t.Bind(r)
 		}
 	}
-	delete(t.sites, code)
+}
+
+// CodeDropped forgets the sites in code that will never run again.
+func (t *Table) CodeDropped(code *rt.Code) {
+	for pc := 0; code.IsHooked() && pc < max(1, len(code.Instrs)); pc++ {
+		site := rt.Location{Code: code, PC: int32(pc)}
+		for _, r := range t.sites[site] {
+			r.sites = slices.DeleteFunc(r.sites, func(l rt.Location) bool { return l.Code == code })
+			delete(r.inlined, site)
+			r.orphaned = r.Place != nil && len(r.sites) == 0
+		}
+		delete(t.sites, site)
+	}
 }
 
 // Orphans returns the requests with a Place that have lost their last site since it was last called.
@@ -191,15 +197,15 @@ func (t *Table) hook(r *Request, l rt.Location) {
 	if slices.Contains(t.At(l), r) {
 		return
 	}
-	if t.sites[l.Code] == nil {
-		t.sites[l.Code] = make([][]*Request, len(l.Code.Instrs))
-	}
-	t.sites[l.Code][l.PC] = append(slices.Clip(t.At(l)), r)
+	t.sites[l] = append(slices.Clip(t.At(l)), r)
 	r.sites = append(r.sites, l)
 	t.machine.Hook(l)
 }
 
 func (t *Table) bindCode(r *Request, code *rt.Code) {
+	if code.Native != nil && r.canMatchIn(code) {
+		t.hook(r, rt.Location{Code: code})
+	}
 	if class := code.Method.Class; code.Body == nil || t.machine.IsHelper(class) || !r.Admits(class) {
 		return
 	}
@@ -240,6 +246,21 @@ func LoopsToStart(l rt.Location) bool {
 		}
 	}
 	return false
+}
+
+// canMatchIn is canMatchAt for a native. None can reach a field whose offset Java does not know.
+func (r *Request) canMatchIn(native *rt.Code) bool {
+	if r.Kind == MethodEntry || r.Kind == MethodExit {
+		return !native.Hidden && r.Admits(native.Method.Class)
+	}
+	accessor, ok := vm.AccessorOf(native.Method)
+	switch {
+	case !ok || !r.Natives || r.Field != nil && (!r.Field.Exposed || !accessor.Fields):
+		return false
+	case r.Kind == FieldRead:
+		return accessor.Reads
+	}
+	return accessor.Writes
 }
 
 func (r *Request) canMatchAt(l rt.Location) bool {

@@ -110,6 +110,9 @@ func (g *debuggee) describeAccess(asked protocol.DataBreakpoint, e debugger.Even
 	if e.Kind == breakpoints.FieldRead {
 		return name + " is about to be read"
 	}
+	if e.Value.Type == 0 {
+		return name + " may be about to change, in " + inspect.MethodName(e.Native)
+	}
 	value := g.Value(e.Value)
 	if old, ok := g.Watched(g.stop.Thread, e); ok { // which knows a boolean or a char from an int
 		value = inspect.NewValue(old.Kind, value.Bits)

@@ -94,7 +94,10 @@ func (d *Target) evaluateAt(e *siteExpression, o *breakpoints.Occurrence) (inspe
 		program = nil
 	}
 	scope.Sandboxed, scope.Frame = true, &vm.Frame{Activation: rt.Activation{Location: o.Location, FP: o.FP}, Thread: o.Thread}
-	if program == nil || o.Kind > breakpoints.LocalWrite { // the frame may be compiled
+	if o.Native != nil {
+		frames := vm.Frames(o.Thread)
+		scope.Frame = &frames[max(0, slices.IndexFunc(frames, func(f vm.Frame) bool { return f.FP == o.FP && f.Code == o.Location.Code }))]
+	} else if program == nil || o.Kind > breakpoints.LocalWrite { // the frame may be compiled
 		if frames := vm.InnerFrames(o.Thread, 1); len(frames) > 0 {
 			scope.Frame = &frames[0]
 		}

@@ -31,6 +31,7 @@ type Event struct {
 	Object   ObjectID
 	Field    *rt.Field
 	Index    int32
+	Native   *rt.Method
 	Value    Value
 	Returned *rt.Method
 	Catch    rt.Location
@@ -99,7 +100,8 @@ func (d *Target) match(events []Event, candidates []*breakpoints.Request, o *bre
 func (d *Target) event(match breakpoints.Match, o *breakpoints.Occurrence) Event {
 	return Event{
 		Kind: o.Kind, Request: match.Request, Location: o.Location, Class: o.Class,
-		Object: d.Objects.ID(o.Object), Field: o.Field, Index: o.Index, Value: d.Objects.Keep(o.Type, o.Value), Returned: o.Returned,
+		Object: d.Objects.ID(o.Object), Field: o.Field, Index: o.Index, Native: o.Native,
+		Value: d.Objects.Keep(o.Type, o.Value), Returned: o.Returned,
 		Catch: o.Catch, Timeout: o.Timeout, TimedOut: o.TimedOut, Message: match.Message, Err: match.Err,
 	}
 }

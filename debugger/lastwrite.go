@@ -78,8 +78,7 @@ func (d *Target) lastFieldWrite(ctx context.Context, holder heap.Ref, field *rt.
 
 func (d *Target) lastElementWrite(ctx context.Context, array heap.Ref, index int32) error {
 	w := &writeSearch{d: d, holder: d.Objects.ID(array), typ: d.ClassOf(array).Component.Type}
-	atIndex := breakpoints.Condition(func(o *breakpoints.Occurrence) (bool, error) { return o.Index == index, nil })
-	w.request = &breakpoints.Request{Kind: breakpoints.ElementWrite, Element: w.typ, Filters: []breakpoints.Filter{atIndex}}
+	w.request = &breakpoints.Request{Kind: breakpoints.ElementWrite, Element: w.typ, Index: index}
 	w.locate = func(array heap.Ref) (heap.Addr, bool) {
 		return array.Addr() + heap.ArrayBase + heap.Addr(int(index)*rt.SizeOfType(w.typ)), true
 	}

@@ -43,7 +43,10 @@ func (d *Target) listen(s *scan) {
 	if d.scan, d.Hooks = s, (rt.Hooks{}); s == nil {
 		return
 	}
-	d.Hooks = rt.Hooks{Instruction: d.instruction, Resolved: d.effect, Thrown: d.thrown, CodePrepared: d.table.CodePrepared}
+	d.Hooks = rt.Hooks{
+		Instruction: d.instruction, Resolved: d.effect, Native: d.nativeEntered, Thrown: d.thrown,
+		CodePrepared: d.table.CodePrepared, FieldExposed: d.table.FieldExposed,
+	}
 	d.Hooks.ClassPrepared = func(_ *rt.Thread, c *rt.Class) {
 		d.table.ClassPrepared(c)
 		d.adopt(c)
@@ -91,6 +94,8 @@ func (d *Target) reenact(t *rt.Thread, request *breakpoints.Request) (events []E
 	defer d.listen(nil)
 	if request.Kind == breakpoints.Exception {
 		d.thrown(t)
+	} else if t.Top().Code.Native != nil {
+		d.nativeEntered(t)
 	} else if d.instruction(t); len(events) == 0 && rt.IsUnresolved(t.Top().Code.Instrs[t.Top().PC].Quick) {
 		_ = t.Quicken() // which needed no Java when the scan passed
 	}

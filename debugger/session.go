@@ -44,14 +44,7 @@ type Session struct {
 // every thread suspended once, before the main class loads. The session owns the machine.
 func Start(machine *vm.VM) (*Session, error) {
 	booted := make(chan struct{})
-	s := &Session{target: newTarget(machine, func() { close(booted) }), ended: make(chan struct{})}
-	go func() {
-		for s.status, s.err = machine.Run(); s.target.recoverFrom(s.err); {
-			s.status, s.err = machine.Run()
-		}
-		s.target.deliver(&EventSet{Events: []Event{{Kind: breakpoints.Exited, Status: s.status, Err: s.err}}})
-		close(s.ended)
-	}()
+	s := run(newTarget(machine, func() { close(booted) }))
 	select {
 	case <-booted:
 		return s, nil
@@ -62,6 +55,18 @@ func Start(machine *vm.VM) (*Session, error) {
 		}
 		return nil, fmt.Errorf("the class library did not start (exit status %d)", s.status)
 	}
+}
+
+func run(d *Target) *Session {
+	s := &Session{target: d, ended: make(chan struct{})}
+	go func() {
+		for s.status, s.err = d.Run(); d.recoverFrom(s.err); {
+			s.status, s.err = d.Run()
+		}
+		d.deliver(&EventSet{Events: []Event{{Kind: breakpoints.Exited, Status: s.status, Err: s.err}}})
+		close(s.ended)
+	}()
+	return s
 }
 
 // Do calls f on the machine's goroutine and returns its error, or ErrEnded. No
@@ -85,7 +90,15 @@ func (s *Session) await(result <-chan error) error {
 }
 
 // Post is Do without the wait. Functions run in the order posted, or not at all once the machine has halted.
-func (s *Session) Post(f func(*Target)) { s.target.Post(func() { f(s.target) }) }
+func (s *Session) Post(f func(*Target)) {
+	s.target.Post(func() {
+		select {
+		case <-s.ended: // and the machine runs again, for the session that Reopen made
+		default:
+			f(s.target)
+		}
+	})
+}
 
 // Guard calls f, and returns its panic, which is a bug in jdbg, as a *vm.Fault.
 func Guard(f func() error) (err error) {
@@ -136,6 +149,9 @@ func (s *Session) Close() {
 	<-s.ended
 	s.remains.Lock()
 	defer s.remains.Unlock()
+	if s.closed {
+		return
+	}
 	if s.closed = true; s.target.explainer != nil {
 		s.target.explainer.Close()
 	}

@@ -60,6 +60,12 @@ func (d *Target) CancelStep(t *rt.Thread) {
 	}
 }
 
+func (d *Target) cancelSteps() {
+	for _, s := range d.steps {
+		d.Remove(s.request)
+	}
+}
+
 func (d *Target) stepOf(t *rt.Thread) *step {
 	if len(d.steps) == 0 || t.State == rt.Terminated {
 		return nil

@@ -44,6 +44,7 @@ func newTarget(machine *vm.VM, booted func()) *Target {
 	hooks.Thrown, hooks.FramePopped, hooks.Milestone = d.thrown, d.framePopped, d.milestone
 	hooks.IgnoresThrows = d.ignoresThrows
 	hooks.ClassRedefined, hooks.Monitor = d.classRedefined, d.monitor
+	hooks.Native, hooks.NativeReturning, hooks.FieldExposed = d.nativeEntered, d.nativeReturning, d.table.FieldExposed
 	hooks.CodeDropped, hooks.ClassesUnloaded = d.table.CodeDropped, d.classesUnloaded
 	return d
 }

@@ -103,9 +103,7 @@ func (d *Target) travel(ctx context.Context, choose func(origin world.Moment) (l
 	if slices.ContainsFunc(d.Threads, func(t *rt.Thread) bool { return t.Suspensions() == 0 }) {
 		return ErrNotSuspended
 	}
-	for _, s := range d.steps {
-		d.Remove(s.request)
-	}
+	d.cancelSteps()
 	d.watched.follow(d, d.watchedObjects())
 	d.depart()
 	end, err := choose(origin)
@@ -251,9 +249,7 @@ func (d *Target) recoverFrom(err error) bool {
 	if !d.away {
 		d.depart()
 	}
-	for _, s := range d.steps {
-		d.Remove(s.request)
-	}
+	d.cancelSteps()
 	d.listen(nil)
 	if d.Timeline.Recover() != nil {
 		return false

@@ -13,10 +13,7 @@ import (
 
 // Watch returns a request, not yet added, for the writes to some storage of a scope, or else for the reads of a field.
 func (d *Target) Watch(s expr.Storage, scope expr.Scope, reads bool) (*breakpoints.Request, error) {
-	r := &breakpoints.Request{Suspend: breakpoints.SuspendAll}
-	only := func(wanted func(*breakpoints.Occurrence) bool) {
-		r.Filters = append(r.Filters, breakpoints.Condition(func(o *breakpoints.Occurrence) (bool, error) { return wanted(o), nil }))
-	}
+	r := &breakpoints.Request{Suspend: breakpoints.SuspendAll, Natives: s.Field != nil || s.Object != 0}
 	if s.Object != 0 {
 		r.Filters = append(r.Filters, d.OnInstance(d.Objects.ID(s.Object)))
 	}
@@ -28,8 +25,7 @@ func (d *Target) Watch(s expr.Storage, scope expr.Scope, reads bool) (*breakpoin
 	case s.Field != nil:
 		r.Kind, r.Field = breakpoints.FieldWrite, s.Field
 	case s.Object != 0:
-		r.Kind, r.Element = breakpoints.ElementWrite, s.Type
-		only(func(o *breakpoints.Occurrence) bool { return o.Index == s.Index })
+		r.Kind, r.Element, r.Index = breakpoints.ElementWrite, s.Type, s.Index
 	case s.Slot >= scope.Frame.Code.Body.Code.MaxLocals:
 		return nil, errors.New("an operand cannot be watched")
 	default:
@@ -38,10 +34,10 @@ func (d *Target) Watch(s expr.Storage, scope expr.Scope, reads bool) (*breakpoin
 		variables, _ := at.Code.Body.Code.Variables()
 		i := slices.IndexFunc(variables, func(v classfile.Variable) bool { return v.Slot == s.Slot && v.InScope(at.BCI()) })
 		// Later, the slot may hold another variable. A scope starts after the store that first gives a value.
-		only(func(o *breakpoints.Occurrence) bool {
+		r.Filters = append(r.Filters, breakpoints.Condition(func(o *breakpoints.Occurrence) (bool, error) {
 			next := rt.Location{Code: at.Code, PC: o.Location.PC + 1}
-			return o.FP == fp && (i < 0 || variables[i].InScope(o.Location.BCI()) || variables[i].Start == next.BCI())
-		})
+			return o.FP == fp && (i < 0 || variables[i].InScope(o.Location.BCI()) || variables[i].Start == next.BCI()), nil
+		}))
 	}
 	return r, nil
 }

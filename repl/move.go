@@ -96,6 +96,9 @@ func (s stopped) showStop(set *debugger.EventSet) error {
 	s.selectFrame(0)
 	var reasons []string
 	for _, e := range set.Events {
+		if e.Native != nil {
+			s.selectOwnFrame()
+		}
 		switch request := e.Request; {
 		case e.Kind == breakpoints.Paused:
 			reasons = append(reasons, "Paused")
@@ -176,6 +179,8 @@ func (s stopped) showWatched(e debugger.Event) {
 	switch value := s.Value(e.Value); {
 	case e.Kind == breakpoints.FieldRead:
 		s.printf("%s is about to be read: %s", subject, s.view.Text(old, lineWidth))
+	case e.Value.Type == 0:
+		s.printf("%s may be about to change, in %s: it is %s", subject, inspect.MethodName(e.Native), s.view.Text(old, lineWidth))
 	case had:
 		s.printf("%s is about to change: %s → %s", subject, s.view.Text(old, lineWidth), s.view.Text(inspect.NewValue(old.Kind, value.Bits), lineWidth))
 	default:

@@ -54,7 +54,7 @@ func TestTranscripts(t *testing.T) {
 	files, _ := filepath.Glob("testdata/transcripts/*.txt")
 	bare := javatest.CompileWith(t, javatest.JDK(t), map[string]string{"Shop.java": javatest.ReadFile(t, "testdata/shop/Shop.java")}, "-g:source")
 	options := strings.NewReplacer("$ jdbg debug", "", "SHOP", "--source-path repl/testdata/shop -cp "+shopClasses(t), "BARE", bare,
-		"LEDGER", "--source-path debugger/testdata -cp "+javatest.Compile(t, javatest.Path("debugger", "testdata", "Ledger.java")))
+		"LEDGER", "--source-path debugger/testdata -cp "+javatest.Compile(t, javatest.Path("debugger", "testdata", "Ledger.java"), javatest.Path("debugger", "testdata", "Indirect.java")))
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
 			t.Parallel()

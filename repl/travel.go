@@ -22,7 +22,8 @@ func travelVerbs() []verb {
   rev step        the same, into calls
   rev finish      to the call that made the innermost frame
   rev continue    to the last stop of any breakpoint, watchpoint or catchpoint
-The past cannot be changed. Moving forwards replays it, and goes on live from the present.`, (*REPL).reverse, completeReverse},
+The past cannot be changed. Moving forwards replays it, and goes on live from the present.
+Once the program has ended, a step back goes to how it did: its exit, its uncaught exception or its last return.`, (*REPL).reverse, completeReverse},
 		{"last-write", "EXPR", "Go back to when a field, an element or a local last changed", "  last-write order.state\n  last-write counts[3]\n  last-write total", (*REPL).lastWrite, completeExpression},
 		{"mark", "[NAME]", "Name this moment, for goto", "  mark\n  mark before-retry", look(stopped.mark), nil},
 		{"goto", "MARK|start|end|tick N", "Go to a moment of the recording", "  goto before-retry\n  goto end           the present\n  goto tick 120000", (*REPL).goTo, completeMark},
@@ -34,7 +35,9 @@ The past cannot be changed. Moving forwards replays it, and goes on live from th
 // travel makes a move through time, and shows where it ends unless that is where it began.
 func (r *REPL) travel(shown bool, move func(stopped) error) error {
 	if r.ended {
-		return errors.New("the program has ended, and its recording with it. To go back from the end, stop there first: `break Shutdown.halt`")
+		if err := r.reopen(); err != nil {
+			return err
+		}
 	}
 	err := r.do(func(s stopped) error {
 		if s.Timeline == nil {
@@ -56,6 +59,19 @@ func (r *REPL) travel(shown bool, move func(stopped) error) error {
 		s.started = s.Timeline.Forgotten || s.Timeline.Start().Before(s.Timeline.Now())
 		return s.showStop(set)
 	}))
+}
+
+// reopen takes a program that has ended back to just before it did.
+func (r *REPL) reopen() error {
+	session, err := r.session.Reopen()
+	if err != nil {
+		return err
+	}
+	r.session, r.ended, r.thread, r.step = session, false, (<-r.halts).Thread, nil
+	if r.Share != nil {
+		r.Share(session)
+	}
+	return r.do(func(s stopped) error { s.selectOwnFrame(); return nil })
 }
 
 // showProgress keeps a line up to date on a terminal while a long replay runs.
@@ -95,10 +111,13 @@ func (r *REPL) reverse(arg string) error {
 	if !isStep && forward.name() != "continue" {
 		return errUsage
 	}
+	fromEnd := r.ended
 	r.again = "rev " + arg
 	return r.travel(true, func(s stopped) error {
 		if !isStep {
 			return s.ReverseContinue(s.ctx)
+		} else if fromEnd {
+			return s.ReverseFromEnd(s.ctx)
 		}
 		s.selectFrame(0)
 		f, err := s.frame()

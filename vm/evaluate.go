@@ -41,7 +41,7 @@ const pollTicks = 20_000
 // If the method itself stores to the program's state, call Machine.Alter first.
 func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome, err error) {
 	m := t.Machine
-	r, footprint, calls := evaluator{Thread: t, ctx: ctx}, m.Footprint(), false
+	r, footprint, calls := evaluator{Thread: t, ctx: ctx, stride: pollTicks}, m.Footprint(), false
 	defer func() {
 		if r.sandbox == nil && calls || r.sandbox != nil && r.sandbox.ranErrand || m.Footprint() != footprint {
 			m.Disturb()
@@ -56,10 +56,13 @@ func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome,
 		r.sandbox = newSandbox(t)
 		defer r.sandbox.close(&err)
 	}
-	done := false
-	t.Call(e.Method, e.Args, func(result rt.Value, thrown heap.Ref) { outcome, done = Outcome{result, thrown}, true })
-	for !done && err == nil {
+	t.Call(e.Method, e.Args, func(result rt.Value, thrown heap.Ref) { outcome, r.done = Outcome{result, thrown}, true })
+	for !r.done && err == nil {
 		err = r.advance()
+	}
+	if !r.done && r.sandbox == nil {
+		r.windUp(err)
+		return Outcome{}, err
 	}
 	return outcome, err
 }
@@ -81,6 +84,8 @@ type evaluator struct {
 	detour      rt.Detour
 	sandbox     *sandbox // or nil
 	interpreter interp.Interpreter
+	stride      int64 // the ticks between looks at ctx
+	done        bool
 }
 
 // advance is VM.advance without compiled code or hooks. In the sandbox it runs one instruction at most.
@@ -93,7 +98,7 @@ func (r *evaluator) advance() error {
 		return r.wait()
 	}
 	if m.Budget <= 0 {
-		r.detour.Grant(pollTicks)
+		r.detour.Grant(r.stride)
 		if r.sandbox != nil {
 			return errors.Join(context.Cause(r.ctx), r.sandbox.charge(pollTicks))
 		}
@@ -105,14 +110,9 @@ func (r *evaluator) advance() error {
 		}
 	}
 	switch frame := t.Top(); {
-	case t.Exception != 0:
-		t.Unwind(false)
-	case frame.Flags&rt.Entering != 0:
-		t.Start()
-	case frame.Code.Native != nil && needsOtherThreads(frame.Code.Method):
+	case frame.Code.Native != nil && t.Exception == 0 && needsOtherThreads(frame.Code.Method):
 		return refuse("calls %v, which needs other threads to run", frame.Code.Method)
-	case frame.Code.Native != nil:
-		t.RunNative()
+	case runMachinery(t):
 	case r.sandbox != nil || frame.Code.Instrs[frame.PC].Op == rt.OpHook:
 		r.interpreter.Step(t)
 	default:

@@ -140,18 +140,10 @@ func (s *sandbox) admitInstruction(frame *rt.Frame) error {
 		}
 	case op >= bytecode.Iastore && op <= bytecode.Sastore:
 		above := slots("IJFDLBCS"[op-bytecode.Iastore])
-		return s.noteElements(operand(above+2).Ref(), operand(above+1).Int(), 1)
+		element := elementsOf(s.m, operand(above+2).Ref(), operand(above+1).Int(), 1)
+		return s.note(element.At, element.Size)
 	}
 	return nil
-}
-
-// noteElements is note for part of an array. It ignores what is out of bounds, since that is not stored.
-func (s *sandbox) noteElements(array heap.Ref, first, count int32) error {
-	if array == 0 || !s.m.ClassOf(array).IsArray() || first < 0 || count < 0 || int(first)+int(count) > s.m.Heap.Length(array) {
-		return nil
-	}
-	size := rt.SizeOfType(s.m.ClassOf(array).Component.Type)
-	return s.note(array.Addr()+heap.ArrayBase+heap.Addr(int(first)*size), int(count)*size)
 }
 
 // note records bytes that may be about to change.
@@ -194,17 +186,16 @@ func (s *sandbox) isOwn(at heap.Addr) bool {
 
 // admitNative notes all that a native can write, or refuses it.
 func (s *sandbox) admitNative(method *rt.Method, fp heap.Addr) error {
-	arg := func(slot int) rt.Value { return *s.m.Slot(fp + heap.Addr(slot)*rt.SlotSize) }
-	class, name := method.Class.Name, method.Name
-	switch key := class + "." + name; {
+	call := s.t.CallAt(fp)
+	name := method.Name
+	accessor, isAccessor := AccessorOf(method)
+	switch key := method.Class.Name + "." + name; {
 	case key == "java/lang/Object.hashCode" || key == "java/lang/System.identityHashCode":
-		s.noteHash(arg(0).Ref())
+		s.noteHash(call.Ref(0))
 		return nil
-	case key == "java/lang/System.arraycopy":
-		return s.noteElements(arg(2).Ref(), arg(3).Int(), arg(4).Int())
-	case class == "jdk/internal/misc/Unsafe" && strings.HasPrefix(method.Descriptor, "(Ljava/lang/Object;J") && !strings.Contains(name, "Memory"):
-		if at := arg(1).Ref().Addr() + heap.Addr(arg(2)); !isReader(name) && s.m.Heap.Contains(at, 8) {
-			return s.note(at, unsafeWidth(name))
+	case key == "java/lang/System.arraycopy" || isAccessor && accessor.Fields && !strings.Contains(name, "Memory"):
+		if access := accessor.Access(call); access.Writes {
+			return s.note(access.At, access.Size)
 		}
 		return nil
 	case !isSelfContained(method):
@@ -227,15 +218,6 @@ func (s *sandbox) admitNative(method *rt.Method, fp heap.Addr) error {
 		}
 	}
 	return err
-}
-
-func unsafeWidth(name string) int {
-	for typ, width := range map[string]int{"Long": 8, "Double": 8, "Short": 2, "Char": 2, "Byte": 1, "Boolean": 1} {
-		if strings.Contains(name, typ) {
-			return width
-		}
-	}
-	return 4
 }
 
 // isReader reports whether a self-contained native leaves its arguments alone.

@@ -141,7 +141,7 @@ func (v *VM) isPastEndOfFile(cause any) bool {
 // runSlice runs a thread that the scheduler has chosen, until that must choose again.
 func (v *VM) runSlice(t *rt.Thread) {
 	if v.Budget <= 0 {
-		v.step(t)
+		v.interpret(t, true)
 	}
 	for t.CanRun() {
 		v.advance(t)
@@ -151,8 +151,8 @@ func (v *VM) runSlice(t *rt.Thread) {
 	}
 }
 
-// step is advance for the least that a thread can do. It enters no compiled code.
-func (v *VM) step(t *rt.Thread) {
+// runMachinery does what no tier does, if that is next, and reports whether it was: unwinding, starting a method or running a native.
+func runMachinery(t *rt.Thread) bool {
 	switch frame := t.Top(); {
 	case t.Exception != 0:
 		t.Unwind(false)
@@ -160,42 +160,43 @@ func (v *VM) step(t *rt.Thread) {
 		t.Start()
 	case frame.Code.Native != nil:
 		t.RunNative()
-	case frame.Flags&rt.Reported == 0 && (frame.Flags&rt.Stepping != 0 || frame.Code.Instrs[frame.PC].Op == rt.OpHook):
-		t.Arrive()
 	default:
-		v.interpreter.Step(t)
+		return false
 	}
+	return true
+}
+
+// interpret moves a thread on without compiled code, by as little as it can if single is set. It reports stopping at the head of a loop.
+func (v *VM) interpret(t *rt.Thread, single bool) (atLoop bool) {
+	if runMachinery(t) {
+		return false
+	}
+	frame := t.Top()
+	switch watched := frame.Flags&rt.Stepping != 0 || frame.Code.Instrs[frame.PC].Op == rt.OpHook; {
+	case watched && frame.Flags&rt.Reported == 0:
+		t.Arrive()
+		return false
+	case watched || single:
+		return v.interpreter.Step(t)
+	}
+	return v.interpreter.Run(t)
 }
 
 // advance hands the thread to whichever tier its top frame needs.
 func (v *VM) advance(t *rt.Thread) {
-	frame, atLoop := t.Top(), false
-	switch {
-	case t.Exception != 0:
+	switch flags := t.Top().Flags; {
+	case t.Exception != 0 && v.JIT != nil:
 		if pending := t.Unwind(true); pending != 0 {
 			v.JIT.Catch(t, pending)
 		}
-	case frame.Flags&rt.Compiled != 0:
+	case flags&rt.Compiled != 0:
 		v.JIT.Resume(t)
-	case frame.Flags&rt.Entering != 0:
-		if v.JIT == nil || frame.Flags&rt.Stepping != 0 || !v.JIT.Call(t) {
-			t.Start()
-		}
-	case frame.Code.Native != nil:
-		t.RunNative()
-	case frame.Flags&rt.Stepping == 0 && frame.Code.Instrs[frame.PC].Op != rt.OpHook:
-		atLoop = v.interpreter.Run(t)
-	case frame.Flags&rt.Reported == 0:
-		t.Arrive()
+	case flags&(rt.Entering|rt.Stepping) == rt.Entering && v.JIT != nil && v.JIT.Call(t):
+	case !v.interpret(t, false):
+	case v.JIT != nil:
+		v.JIT.Loop(t)
 	default:
-		atLoop = v.interpreter.Step(t)
-	}
-	if atLoop {
-		if code := t.Top().Code; v.JIT != nil {
-			v.JIT.Loop(t)
-		} else {
-			code.Countdown = v.InitialCountdown(code)
-		}
+		t.Top().Code.Countdown = v.InitialCountdown(t.Top().Code)
 	}
 }
 

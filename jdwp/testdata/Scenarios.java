@@ -20,7 +20,7 @@ public class Scenarios extends Driver {
 
     public static void main(String[] args) throws Exception {
         Scenarios scenarios = new Scenarios(args);
-        for (String name : "values types steps exceptions watches calls rewinds hot monitors threads objects swaps virtual end".split(" ")) {
+        for (String name : "values types steps exceptions watches natives calls rewinds hot monitors threads objects swaps virtual end".split(" ")) {
             say("==", name);
             Scenarios.class.getDeclaredMethod(name).invoke(scenarios);
         }
@@ -122,6 +122,23 @@ public class Scenarios extends Driver {
         Collections.addAll(watches, enable(ofOne), enable(entry), enable(exit));
         runTo("watched");
         requests.deleteEventRequests(watches);
+    }
+
+    void natives() throws Exception {
+        runTo("natives");
+        List<EventRequest> made = new ArrayList<>();
+        for (String name : List.of("java.lang.reflect.Array", "java.lang.Float", "java.lang.Runtime")) {
+            MethodEntryRequest entry = requests.createMethodEntryRequest();
+            MethodExitRequest exit = requests.createMethodExitRequest();
+            entry.addClassFilter(name);
+            exit.addClassFilter(name);
+            entry.addThreadFilter(thread);
+            exit.addThreadFilter(thread);
+            Collections.addAll(made, enable(entry), enable(exit));
+        }
+        say(next(), thread.frames(0, 2), next(), thread.frames(0, 2));
+        runTo("native");
+        requests.deleteEventRequests(made);
     }
 
     void calls() throws Exception {

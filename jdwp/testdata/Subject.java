@@ -58,6 +58,7 @@ public class Subject {
         steps();
         exceptions();
         watches();
+        natives();
         calls();
         rewinds();
         hot();
@@ -161,6 +162,24 @@ public class Subject {
 
     static long mix(byte b, long j, double d, String text, int... rest) {
         return b + j + (long) d + text.length() + rest.length;
+    }
+
+    static void natives() {
+        String[] names = {"first"};
+        int length = 0;
+        for (int i = 0; i <= 100_000; i++) {
+            if (i == 100_000) {
+                length++; // @natives
+            }
+            length += java.lang.reflect.Array.getLength(names);
+        }
+        Object copy = java.lang.reflect.Array.newInstance(String.class, 2), first = java.lang.reflect.Array.get(names, 0);
+        try {
+            java.lang.reflect.Array.get(names, 1);
+        } catch (IndexOutOfBoundsException e) {
+            length++;
+        }
+        System.out.println(length + " " + first + " " + copy.getClass()); // @native
     }
 
     static void calls() {

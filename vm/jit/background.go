@@ -150,7 +150,7 @@ func (c *Compiler) giveUp(u *unit, why any) {
 
 // countNativeCall gives a native machine code of its own, if there is any, once it has been called enough.
 func (c *Compiler) countNativeCall(code *rt.Code) {
-	if code.Countdown > 0 || code.Countdown < -c.thresholds().interpreted {
+	if code.IsHooked() || code.Countdown > 0 || code.Countdown < -c.thresholds().interpreted {
 		return
 	}
 	if code.Countdown--; code.Countdown >= -c.thresholds().interpreted {

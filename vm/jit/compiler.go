@@ -15,7 +15,6 @@ package jit
 import (
 	"fmt"
 	"os"
-	"slices"
 	"sync/atomic"
 
 	"jdbg/vm/heap"
@@ -155,8 +154,7 @@ func describe(dependency any) string {
 }
 
 func (c *Compiler) dependOn(u *unit, dependency any) {
-	live := slices.DeleteFunc(c.dependents[dependency], func(old *unit) bool { return old.invalid })
-	c.dependents[dependency] = append(live, u)
+	c.dependents[dependency] = append(c.dependents[dependency], u)
 }
 
 // VisitConstants implements rt.Compiler.

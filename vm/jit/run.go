@@ -175,7 +175,7 @@ func (c *Compiler) handleCall(t *rt.Thread, exit mach.Exit, fp heap.Addr) bool {
 		t.Fail(err)
 		return false
 	}
-	if code := method.Code; code.Native == nil || code.Synchronized || !t.CanRun() || m.Hooks.FrameStarted != nil {
+	if code := method.Code; code.Native == nil || code.Synchronized || !t.CanRun() {
 		return false
 	}
 	c.countNativeCall(method.Code)

@@ -208,6 +208,8 @@ type Field struct {
 	Offset heap.Addr
 	// Injected fields belong to the machine, and are hidden from reflection.
 	Injected bool
+	// Exposed is set once Java knows the offset, and so can reach the field through Unsafe.
+	Exposed bool
 }
 
 // IsStatic reports whether the field is static.

@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"slices"
+
 	"jdbg/vm/heap"
 	"jdbg/vm/world"
 )
@@ -20,7 +22,7 @@ type Detour struct {
 	yielded                   bool
 }
 
-// BeginDetour must be called from a hook or a posted function. Until End, only CodePrepared and ClassPrepared are hooked.
+// BeginDetour must be called from a hook or a posted function. Until End, only the hooks that bind requests stay.
 func (t *Thread) BeginDetour() Detour {
 	m := t.Machine
 	d := Detour{t: t, base: t.StackStart, current: m.current, hooks: m.Hooks, budget: m.Budget, sliceEnd: m.sliceEnd, trueEnd: m.trueEnd, yielded: m.yielded}
@@ -31,7 +33,7 @@ func (t *Thread) BeginDetour() Detour {
 	d.was = *t
 	d.exception, d.monitor = m.Heap.NewHandle(t.Exception), m.Heap.NewHandle(t.AwaitedMonitor)
 	t.State, t.Exception, t.AwaitedMonitor, t.timer, t.resume, t.monitorTries = Runnable, 0, 0, nil, nil, 0
-	m.Hooks = Hooks{CodePrepared: m.Hooks.CodePrepared, ClassPrepared: m.Hooks.ClassPrepared}
+	m.Hooks = Hooks{CodePrepared: m.Hooks.CodePrepared, ClassPrepared: m.Hooks.ClassPrepared, FieldExposed: m.Hooks.FieldExposed}
 	m.makeCurrent(t)
 	return d
 }
@@ -86,7 +88,7 @@ func (d *Detour) End() {
 		d.abandon()
 	}
 	t.State, t.AwaitedClass, t.timer, t.outcome, t.resume, t.call = was.State, was.AwaitedClass, was.timer, was.outcome, was.resume, was.call
-	t.Frames, t.hostCalls, t.defining, t.monitorTries = was.Frames, was.hostCalls, was.defining, was.monitorTries
+	t.Frames, t.hostCalls, t.defining, t.monitorTries, t.disowned = was.Frames, was.hostCalls, was.defining, was.monitorTries, nil
 	t.Exception, t.AwaitedMonitor = m.Heap.Get(d.exception), m.Heap.Get(d.monitor)
 	m.Heap.Release(d.monitor)
 	m.Heap.Release(d.exception)
@@ -97,8 +99,16 @@ func (d *Detour) End() {
 	m.makeCurrent(d.current)
 }
 
-// abandon takes an unfinished call out of every queue, and releases its monitors and the classes that it was initialising.
-func (d *Detour) abandon() {
+// Frames returns those of the call.
+func (d *Detour) Frames() []Frame { return d.t.Frames[len(d.was.Frames):] }
+
+// DisownInitializers says that the classes which the call is initialising must start afresh, however their initialisers end.
+func (d *Detour) DisownInitializers() {
+	d.t.disowned = slices.Clone(d.t.initializing[len(d.was.initializing):])
+}
+
+// Recover takes the call out of every queue, so that it can be thrown into.
+func (d *Detour) Recover() {
 	t := d.t
 	m := t.Machine
 	dropLast := func(queue []*Thread) []*Thread { return queue[:len(queue)-1] }
@@ -113,14 +123,23 @@ func (d *Detour) abandon() {
 		delete(m.awaiting, d.awaited())
 	}
 	t.cancelTimer()
-	t.State, t.AwaitedMonitor = Runnable, 0
+	t.State, t.AwaitedMonitor, t.AwaitedClass, t.Exception, t.resume, t.monitorTries = Runnable, 0, nil, 0, nil, 0
 	t.Publish(false)
-	t.UnlockFrame(d.base)
-	for _, c := range t.initializing[len(d.was.initializing):] {
-		c.State, c.initializer = Linked, nil
-		m.revokeProvisionalLinks()
+}
+
+// abandon releases an unfinished call's monitors, and the classes that it was initialising.
+func (d *Detour) abandon() {
+	d.Recover()
+	d.t.UnlockFrame(d.base)
+	for _, c := range slices.Clone(d.t.initializing[len(d.was.initializing):]) {
+		d.t.undoInitialization(c)
 	}
-	t.initializing = d.was.initializing
+}
+
+func (t *Thread) undoInitialization(c *Class) {
+	c.State, c.initializer = Linked, nil
+	t.initializing = slices.DeleteFunc(t.initializing, func(other *Class) bool { return other == c })
+	t.Machine.revokeProvisionalLinks()
 }
 
 // SwapHashSequence exchanges the state of the sequence of identity hashes with *state.

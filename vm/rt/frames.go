@@ -40,6 +40,9 @@ const (
 	// SteppingInto goes with Stepping, and gives both flags to the frame's callees.
 	SteppingInto
 
+	// Leaving means that Hooks.NativeReturning has seen the result of a native.
+	Leaving
+
 	// ReturnFlags say where a frame's result goes, whichever tier runs it.
 	ReturnFlags = ReturnRetries | ReturnsThrough | ReturnsToHost
 )
@@ -93,9 +96,6 @@ func (t *Thread) Start() {
 		}
 	}
 	frame.Flags &^= Entering
-	if hook := t.Machine.Hooks.FrameStarted; hook != nil {
-		hook(t)
-	}
 }
 
 // methodMonitor is the object that the Entering, synchronized frame on top must lock.
@@ -161,7 +161,10 @@ func (t *Thread) Return() {
 			if IsReference(native.Code.Result) {
 				result = Ref(m.Box(frame.Code.Result, result))
 			}
-			*m.Slot(native.FP) = result
+			if native.Code.IsHooked() && t.lingers(result) {
+				return
+			}
+			*m.Slot(t.Top().FP) = result
 			continue
 		case frame.Flags&ReturnsToHost != 0:
 			t.finishHostCall(result, 0)

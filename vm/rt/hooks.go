@@ -14,6 +14,11 @@ type Hooks struct {
 	Instruction func(t *Thread)
 	// Resolved is called when a hooked instruction, which Instruction has seen, has been resolved and is about to run.
 	Resolved func(t *Thread)
+	// Native is called before a hooked native runs, and NativeReturning when it has its result, with its frame still on top.
+	Native          func(t *Thread)
+	NativeReturning func(t *Thread, result Value)
+	// FieldExposed is called when a field becomes Exposed.
+	FieldExposed func(f *Field)
 	// CodePrepared is called before new code can run, so that it can be hooked.
 	CodePrepared func(code *Code)
 	// ClassPrepared is called when a class has been linked.
@@ -30,8 +35,6 @@ type Hooks struct {
 	Thrown func(t *Thread)
 	// IgnoresThrows reports that Thrown would do nothing just now, so that compiled code may throw without it.
 	IgnoresThrows func() bool
-	// FrameStarted is called for frames that take the interpreter's slow path, as those called from a Stepping frame do.
-	FrameStarted func(t *Thread)
 	// FramePopped is called as a Watched frame, still on top, returns or throws.
 	FramePopped func(t *Thread, thrown heap.Ref)
 	// Blocked is called as the machine turns away from a thread that has blocked or ended.
@@ -87,13 +90,17 @@ func (t *Thread) Reach(milestone Milestone) {
 	}
 }
 
-// Hook makes the instruction at l call Hooks.Instruction. Hooks are counted.
+// Hook makes the instruction at l call Hooks.Instruction, or a native call Hooks.Native. Hooks are counted.
 func (m *Machine) Hook(l Location) {
 	if l.Code.hooks == nil {
 		l.Code.hooks = map[int32]int{}
 	}
 	if l.Code.hooks[l.PC]++; l.Code.hooks[l.PC] == 1 {
-		l.Code.Instrs[l.PC].Op = OpHook
+		if l.Code.Native == nil {
+			l.Code.Instrs[l.PC].Op = OpHook
+		} else { // it may have machine code of its own
+			*m.Heap.U64(l.Code.Method.Record + RecordEntry), l.Code.Countdown = uint64(m.config.MethodEntry), 0
+		}
 		m.discardCompiled(l.Code)
 	} else if len(l.Code.conditions[l.PC]) > 0 { // compiled code may have been passing it by
 		m.discardCompiled(l.Code)
@@ -106,14 +113,28 @@ func (m *Machine) Unhook(l Location) {
 		if delete(l.Code.hooks, l.PC); len(l.Code.hooks) == 0 {
 			l.Code.hooks, l.Code.conditions = nil, nil
 		}
-		in := &l.Code.Instrs[l.PC]
-		in.Op = in.Quick
+		l.restore()
 		m.discardCompiled(l.Code)
 	}
 }
 
+func (l Location) restore() {
+	if l.Code.Native == nil {
+		l.Code.Instrs[l.PC].Op = l.Code.Instrs[l.PC].Quick
+	}
+}
+
 // IsHooked reports whether any of the code is.
-func (c *Code) IsHooked() bool { return len(c.hooks) > 0 }
+func (c *Code) IsHooked() bool { return c.hooks != nil }
+
+// Expose notes that Java has learnt a field's offset.
+func (m *Machine) Expose(f *Field) {
+	if !f.Exposed {
+		if f.Exposed = true; m.Hooks.FieldExposed != nil {
+			m.Hooks.FieldExposed(f)
+		}
+	}
+}
 
 func (m *Machine) discardCompiled(code *Code) {
 	if m.Compiler != nil {

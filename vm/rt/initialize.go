@@ -171,6 +171,10 @@ func (t *Thread) InitializeSupertypes(c *Class) error {
 // EndInitialization releases c, as failed if failure is not null.
 func (t *Thread) EndInitialization(c *Class, failure heap.Ref) {
 	m := t.Machine
+	if slices.Contains(t.disowned, c) {
+		t.undoInitialization(c)
+		return
+	}
 	c.State, c.initializer = Initialized, nil
 	if t.noteInitialized(c, failure); failure != 0 {
 		c.State = Failed

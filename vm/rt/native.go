@@ -27,20 +27,46 @@ type Call struct {
 	result Value
 }
 
-// RunNative runs the native of the top frame.
+// RunNative runs the native of the top frame, or if that is hooked, first only reports it.
 func (t *Thread) RunNative() {
 	frame, c := t.Top(), &t.call
-	c.Code, c.fp, c.result = frame.Code, frame.FP, 0
-	native := frame.Code.Native
+	code, fp := frame.Code, frame.FP
+	native := code.Native
 	if t.resume != nil {
 		native, t.resume = t.resume, nil
-	}
-	if err := native(c); err != nil {
-		t.Fail(err)
+	} else if code.IsHooked() && frame.Flags&Reported == 0 && c.Hooks.Native != nil {
+		frame.Flags |= Reported
+		c.Hooks.Native(t)
 		return
 	}
-	*c.Slot(c.fp) = c.result
-	t.Return()
+	c.Code, c.fp, c.result = code, fp, 0
+	if err := native(c); err != nil {
+		t.Fail(err)
+	} else if result := c.result; !code.IsHooked() || !t.lingers(result) {
+		*c.Slot(fp) = result
+		t.Return()
+	}
+}
+
+// lingers reports the result of the hooked native on top. If that suspends the thread, the frame stays, and returns once it is resumed.
+func (t *Thread) lingers(result Value) bool {
+	m, frame := t.Machine, t.Top()
+	if frame.Flags&Leaving != 0 || m.Hooks.NativeReturning == nil {
+		return false
+	}
+	frame.Flags |= Leaving
+	if m.Hooks.NativeReturning(t, result); t.suspensions == 0 {
+		return false
+	}
+	t.resume = func(c *Call) error { return c.Return(result) }
+	if IsReference(t.Top().Code.Result) {
+		held := m.Heap.NewHandle(result.Ref())
+		t.resume = func(c *Call) error {
+			defer m.Heap.Release(held)
+			return c.ReturnRef(m.Heap.Get(held))
+		}
+	}
+	return true
 }
 
 // Arg returns an argument's bits.

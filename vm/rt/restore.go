@@ -27,7 +27,7 @@ func (m *Machine) Restored(methodEntry uintptr) {
 			continue
 		}
 		for pc := range code.hooks {
-			code.Instrs[pc].Op = code.Instrs[pc].Quick
+			Location{code, pc}.restore()
 		}
 		if code.Tier, code.hooks, code.conditions, code.Countdown = nil, nil, nil, 0; code.Body != nil {
 			code.Countdown = m.InitialCountdown(code)

@@ -84,6 +84,7 @@ type Thread struct {
 	Started      *Moment
 	lastName     string // once it has ended
 	initializing []*Class
+	disowned     []*Class // see Detour.DisownInitializers
 	searches     []search
 	raising      *Exception // whose evidence awaits its throwable
 	handling     []handling

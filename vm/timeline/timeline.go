@@ -109,6 +109,19 @@ func begin(machine *rt.Machine, engine Engine, log *world.Log, guide Guide) *Tim
 	return t
 }
 
+// Conclude turns the history of a machine that has halted into a recording with no present, and goes to just before its end.
+func (t *Timeline) Conclude() error {
+	end := world.StartOf(t.End().Tick)
+	if t.open != nil { // a call of the debugger's ended the program
+		end = t.open.from
+	}
+	t.saved, t.end, t.present, t.open = true, end, nil, nil
+	if err := t.restore(t.latest(end)); err != nil {
+		return err
+	}
+	return t.run(context.Background(), end, true)
+}
+
 // Close frees what the timeline holds of the host, once the machine has halted.
 func (t *Timeline) Close() {
 	if t.timer != nil {

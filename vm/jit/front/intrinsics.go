@@ -29,6 +29,9 @@ func (b *builder) intrinsic(s *site, code *rt.Code) bool {
 	if expand == nil || !b.trusts(mach.Intrinsic) {
 		return false
 	}
+	if b.host.Assume(code); code.IsHooked() {
+		return false
+	}
 	result, ok := expand(b, b.packed(s.args))
 	if ok {
 		b.ticks++

@@ -59,14 +59,15 @@ func bindMethodHandles(table *bind.Table) {
 }
 
 // unsafeOffset is a field's offset from the object, or the mirror, that Unsafe is given with it.
-func unsafeOffset(f *rt.Field) int64 {
+func unsafeOffset(c *rt.Call, f *rt.Field) int64 {
+	c.Expose(f)
 	if f.IsStatic() {
 		return int64(f.Offset - f.Class.Mirror.Addr())
 	}
 	return int64(f.Offset)
 }
 
-func nameField(member rt.Object, f *rt.Field, setter bool) {
+func nameField(c *rt.Call, member rt.Object, f *rt.Field, setter bool) {
 	kind := int32(refGetField)
 	if f.IsStatic() {
 		kind = refGetStatic
@@ -80,7 +81,7 @@ func nameField(member rt.Object, f *rt.Field, setter bool) {
 	}
 	member.SetInt("flags", flags)
 	member.SetRef("clazz", f.Class.Mirror)
-	member.SetInt(rt.InjectedTarget, int32(unsafeOffset(f)))
+	member.SetInt(rt.InjectedTarget, int32(unsafeOffset(c, f)))
 }
 
 // nameMethod fills in a MemberName for a method found in class named. With dispatch, a call may select an override.
@@ -109,7 +110,7 @@ func nameMethod(member rt.Object, named *rt.Class, m *rt.Method, dispatch bool) 
 
 func initMember(c *rt.Call) error {
 	if c.ClassOf(c.Ref(1)).Name == fieldClass {
-		nameField(c.Fields(0), reflectedField(c, c.Ref(1)), false)
+		nameField(c, c.Fields(0), reflectedField(c, c.Ref(1)), false)
 	} else if method := reflectedMethod(c, c.Ref(1)); !method.IsPolymorphic() {
 		nameMethod(c.Fields(0), method.Class, method, true)
 	}
@@ -161,7 +162,7 @@ func lookUpMember(c *rt.Call, member rt.Object, class *rt.Class) error {
 		if field == nil {
 			return c.NoSuchField(class, name, descriptor)
 		}
-		nameField(member, field, kind >= refPutField)
+		nameField(c, member, field, kind >= refPutField)
 		return nil
 	}
 	method := class.LookupMethod(name, descriptor)

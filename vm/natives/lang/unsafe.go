@@ -11,7 +11,7 @@ import (
 // With one thread running at a time, every access is atomic and ordered:
 // the volatile accessors are the plain ones, and fences do nothing.
 func bindUnsafe(table *bind.Table) {
-	fieldOffset := notNull(func(c *rt.Call) error { return c.ReturnLong(unsafeOffset(reflectedField(c, c.Ref(1)))) }, 1)
+	fieldOffset := notNull(func(c *rt.Call) error { return c.ReturnLong(unsafeOffset(c, reflectedField(c, c.Ref(1)))) }, 1)
 	methods := bind.Methods{
 		"loadFence": bind.Nothing, "storeFence": bind.Nothing, "fullFence": bind.Nothing,
 
@@ -84,7 +84,7 @@ func namedFieldOffset(c *rt.Call) error {
 	name := c.UTFString(c.Ref(2))
 	for _, f := range c.Class(1).Fields {
 		if f.Name == name {
-			return c.ReturnLong(unsafeOffset(f))
+			return c.ReturnLong(unsafeOffset(c, f))
 		}
 	}
 	return rt.Throw(rt.InternalError, "%s", name)
