@@ -45,6 +45,9 @@ func (t *table) finish() {
 			cells = append(cells, "", "", fmt.Sprintf("%.2f", math.Exp(sum/float64(t.rows))))
 		}
 		t.line("geometric mean", cells)
+		if t.title == "debugging" {
+			fmt.Fprintf(t.out, "\nThe geometric mean of the speed-ups is %.1f.\n", math.Exp(-t.logRatio[0]/float64(t.rows)))
+		}
 	}
 	if t.rows > 0 {
 		fmt.Fprintln(t.out)

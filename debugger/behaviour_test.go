@@ -102,7 +102,7 @@ func TestCompiledFramesCanBeReadAndChanged(t *testing.T) {
 		d.SetField(0, class(d, "Hot").MustField("STRIDE"), rt.Int(2))
 		return err
 	})
-	f.add(&bp.Request{Kind: bp.ElementWrite, Element: 'J', Filters: []bp.Filter{bp.ClassMatch("Hot")}})
+	f.add(&bp.Request{Kind: bp.ElementWrite, Element: 'J', Index: 2, Filters: []bp.Filter{bp.ClassMatch("Hot")}})
 	if event := f.expect("Hot.main:16"); event.Index != 2 || event.Value != (debugger.Value{Type: 'J', Bits: 7}) {
 		t.Errorf("element %d becomes %v", event.Index, event.Value)
 	}

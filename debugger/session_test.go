@@ -29,7 +29,7 @@ func start(t *testing.T, source string, options ...string) *fixture {
 	must(t, err)
 	classes := javatest.Compile(t, "testdata/"+source+".java")
 	args := append(options, "--jdk", javatest.JDK(t).Home, "-cp", classes, source)
-	config, err := launch.Configure(args, func(string) string { return "" }, world.Streams{In: os.Stdin, Out: out, Err: out})
+	config, err := launch.Configure(args, javatest.Getenv, world.Streams{In: os.Stdin, Out: out, Err: out})
 	must(t, err)
 	program, err := launch.New(config)
 	must(t, err)

@@ -31,7 +31,7 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 	must(t, err)
 	defer out.Close()
 	file, streams := filepath.Join(dir, "run.jdbg"), world.Streams{In: in, Out: out, Err: out}
-	config, err := launch.Configure(slices.Concat([]string{"--jdk", jdk.Home, "--record", file}, args), func(string) string { return "" }, streams)
+	config, err := launch.Configure(slices.Concat([]string{"--jdk", jdk.Home, "--record", file}, args), javatest.Getenv, streams)
 	must(t, err)
 	session, err := (&launch.Program{Config: config}).Start()
 	must(t, err)

@@ -32,7 +32,7 @@ func serve(t testing.TB, options string) *served {
 	reader, writer, err := os.Pipe()
 	ensure(t, err)
 	args := []string{"--jdk", javatest.JDK(t).Home, "-Xmx32m", "-cp", javatest.Compile(t, "testdata/Till.java"), "Till"}
-	config, err := launch.Configure(args, func(string) string { return "" }, world.Streams{In: os.Stdin, Out: writer, Err: writer})
+	config, err := launch.Configure(args, javatest.Getenv, world.Streams{In: os.Stdin, Out: writer, Err: writer})
 	ensure(t, err)
 	parsed, err := Parse("transport=dt_socket,server=y" + options)
 	ensure(t, err)

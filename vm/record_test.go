@@ -71,7 +71,7 @@ func runToEnd(t *testing.T, config Config) (end world.Moment, err error) {
 
 func startRecording(t *testing.T, builtins *recording.Builtins) (string, Config, *recording.Writer) {
 	classes := javatest.CompileSources(t, map[string]string{"Main.java": "class Main { public static void main(String[] a) { System.out.println(Math.floor(1.5)); } }"})
-	parsed, err := options.Parse([]string{"-cp", classes, "Main"}, func(string) string { return "" }, io.Discard)
+	parsed, err := options.Parse([]string{"-cp", classes, "Main"}, javatest.Getenv, io.Discard)
 	must(t, err)
 	path, config := filepath.Join(t.TempDir(), "run"), Config{JDK: javatest.JDK(t), Options: parsed, Builtins: builtins}
 	file, err := CreateRecording(path, config)

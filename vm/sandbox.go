@@ -212,7 +212,7 @@ func (s *sandbox) admitNative(method *rt.Method, fp heap.Addr) error {
 	rt.Location{Code: method.Code}.EachSlot(fp, ^heap.Addr(0), func(at heap.Addr, _ bytecode.Kind) { noteWhole(s.m.Slot(at).Ref()) })
 	if name == "digestBlocks" || name == "cipherBlocks" { // they write the arrays that hold the algorithm's state
 		for _, field := range []string{"state", "counter", "r"} {
-			if algorithm := s.m.Object(arg(0).Ref()); algorithm.Has(field) {
+			if algorithm := call.Fields(0); algorithm.Has(field) {
 				noteWhole(algorithm.Ref(field))
 			}
 		}

@@ -27,19 +27,17 @@ func (r *evaluator) windUp(why error) {
 		r.Wake()
 		r.runBriefly(func() bool { return r.done })
 	}
-	for attempt := 0; attempt < windUpAttempts && !r.done; attempt++ {
-		if _, halted := r.Machine.Halted(); halted {
-			return
-		}
+	for attempt := 0; !r.done; attempt++ {
 		if r.State == rt.Runnable && r.Top().Code.Native == nil {
 			r.runToOwnLoop()
 		}
-		if !r.done {
-			r.detour.Recover()
-			r.leaveLockQueue()
-			r.Fail(rt.Throw(rt.InternalError, "%v", why))
-			r.runBriefly(func() bool { return r.done })
+		if _, halted := r.Machine.Halted(); halted || r.done || attempt == windUpAttempts {
+			return
 		}
+		r.detour.Recover()
+		r.leaveLockQueue()
+		r.Fail(rt.Throw(rt.InternalError, "%v", why))
+		r.runBriefly(func() bool { return r.done })
 	}
 }
 

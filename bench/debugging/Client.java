@@ -2,6 +2,8 @@ import com.sun.jdi.*;
 import com.sun.jdi.connect.*;
 import com.sun.jdi.event.*;
 import com.sun.jdi.request.*;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.*;
 
 /** Debugs Debuggee through JDI. It prints the port that it listens on and, if it times the job itself, the seconds. */
@@ -16,19 +18,37 @@ public class Client {
         Map<String, Connector.Argument> arguments = connector.defaultArguments();
         arguments.get("localAddress").setValue("127.0.0.1");
         System.out.println(connector.startListening(arguments).replaceAll(".*:", ""));
-        vm = connector.accept(arguments);
+        if (args[0].equals("launch")) {
+            for (int i = Integer.parseInt(args[1]); i > 0; i--) {
+                start(connector.accept(arguments));
+                runTo("main");
+                System.out.println(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+                finish();
+            }
+            return;
+        }
+        start(connector.accept(arguments));
+        switch (args[0]) {
+            case "line steps" -> time(Client::lineSteps, "loop");
+            case "conditions" -> time(Client::conditions, "loop");
+            case "round trips" -> time(Client::roundTrips, "loop");
+            case "instances" -> time(Client::instances, "filled");
+            default -> watch(args[0], runTo("timed"));
+        }
+        finish();
+    }
+
+    static void start(VirtualMachine connected) throws Exception {
+        vm = connected;
         requests = vm.eventRequestManager();
         stop = vm.eventQueue().remove();
         ClassPrepareRequest prepare = requests.createClassPrepareRequest();
         prepare.addClassFilter("Debuggee");
         prepare.enable();
         debuggee = ((ClassPrepareEvent) next()).referenceType();
-        switch (args[0]) {
-            case "line steps" -> time(Client::lineSteps, "loop");
-            case "conditions" -> time(Client::conditions, "loop");
-            case "instances" -> time(Client::instances, "filled");
-            default -> watch(args[0], runTo("timed"));
-        }
+    }
+
+    static void finish() throws Exception {
         while (!(next() instanceof VMDeathEvent)) {}
     }
 
@@ -60,6 +80,8 @@ public class Client {
     static void watch(String how, ThreadReference thread) throws Exception {
         ReferenceType cold = vm.classesByName("Debuggee$Cold").get(0);
         switch (how) {
+            case "attached" -> {}
+            case "exception" -> requests.createExceptionRequest(vm.classesByName("Debuggee$Unthrown").get(0), true, true).enable();
             case "method entry" -> {
                 MethodEntryRequest entry = requests.createMethodEntryRequest();
                 entry.addClassFilter(cold.name());
@@ -68,11 +90,9 @@ public class Client {
             case "watchpoint" -> requests.createModificationWatchpointRequest(cold.fieldByName("field")).enable();
             case "idle breakpoint" -> requests.createBreakpointRequest(line("score", 5)).enable();
             case "step over" -> {
-                for (int i = 0; i < 2; i++) {
-                    StepRequest step = stepOver(thread);
-                    next();
-                    requests.deleteEventRequest(step);
-                }
+                StepRequest step = stepOver(thread);
+                next();
+                requests.deleteEventRequest(step);
             }
             default -> throw new IllegalArgumentException(how);
         }
@@ -105,6 +125,12 @@ public class Client {
             next();
             StackFrame frame = thread.frame(0);
             i = ((IntegerValue) frame.getValue(frame.visibleVariableByName("i"))).value();
+        }
+    }
+
+    static void roundTrips(ThreadReference thread) {
+        for (int i = 0; i < 30_000; i++) {
+            thread.suspendCount();
         }
     }
 

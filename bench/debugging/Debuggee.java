@@ -1,6 +1,6 @@
 import java.util.*;
 
-/** What the debugging benchmarks watch. It prints a checksum, and then the seconds that its heavy call took. */
+/** What the debugging benchmarks watch. It prints a checksum, and then the seconds that its heavy call took, if it makes that. */
 public class Debuggee {
     interface Rule { int score(String word); }
 
@@ -17,6 +17,8 @@ public class Debuggee {
 
         static void touch() { field++; }
     }
+
+    static class Unthrown extends RuntimeException {}
 
     record Node(Node next, Object payload) {}
 
@@ -35,14 +37,25 @@ public class Debuggee {
         return total;
     }
 
-    static long heavy() {
+    static long batch() {
         List<Rule> rules = List.of(new Length(3), new Letter('7'), new Length(1), new Letter('w'));
         Map<String, Integer> counts = new HashMap<>();
         long total = 0;
-        for (int i = 0; i < 1_000_000; i++) {
+        for (int i = 0; i < 20_000; i++) {
             total += score(rules, counts, "w" + i * 31 % 5000);
         }
         return total;
+    }
+
+    /** Returns the seconds for 500 batches, warm-up included. It works for 3 s, since a slowed machine would need many minutes. */
+    static double heavy() {
+        long start = System.nanoTime(), checksum = batch(), batches = 1;
+        for (; System.nanoTime() - start < 3e9; batches++) {
+            if (batch() != checksum) throw new IllegalStateException("another checksum");
+        }
+        double seconds = (System.nanoTime() - start) / 1e9;
+        System.out.println(checksum);
+        return seconds * 500 / batches;
     }
 
     static long loop() {
@@ -65,19 +78,19 @@ public class Debuggee {
 
     static long filled() { return 0; }
 
-    static long timed() {
-        long start = System.nanoTime();
-        long checksum = heavy();
-        System.out.println(checksum);
-        return System.nanoTime() - start;
+    static void timed() {
+        double seconds = heavy();
+        System.out.println(seconds);
     }
 
     public static void main(String[] args) {
         Cold.touch();
+        kept = new Unthrown();
         switch (args[0]) {
-            case "line steps", "conditions" -> System.out.println(loop());
+            case "line steps", "conditions", "round trips" -> System.out.println(loop());
             case "instances" -> System.out.println(fill());
-            default -> System.out.println(timed() / 1e9);
+            case "launch" -> {}
+            default -> timed();
         }
     }
 }

@@ -52,6 +52,14 @@ func Jdbg(t testing.TB, args ...string) Command {
 // launcherVariables would change what a JVM does or prints, so that a test does not inherit them.
 var launcherVariables = []string{"CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
+// Getenv is os.Getenv without those, for a machine in the test's own process.
+func Getenv(name string) string {
+	if slices.Contains(launcherVariables, name) {
+		return ""
+	}
+	return os.Getenv(name)
+}
+
 // Prepare returns the process unstarted and with no streams, for a test that talks to it. The process and its
 // children are killed at the timeout, or when the test ends, and what they left in TMPDIR is removed.
 func (c Command) Prepare(t testing.TB) *exec.Cmd {

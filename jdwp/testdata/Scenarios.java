@@ -136,7 +136,8 @@ public class Scenarios extends Driver {
             exit.addThreadFilter(thread);
             Collections.addAll(made, enable(entry), enable(exit));
         }
-        say(next(), thread.frames(0, 2), next(), thread.frames(0, 2));
+        say(next(), thread.frames(0, 2));
+        say(next(), thread.frames(0, 2));
         runTo("native");
         requests.deleteEventRequests(made);
     }

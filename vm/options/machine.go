@@ -47,6 +47,9 @@ var withoutEffect = []string{
 	"-verbose:module", "-Xshare:auto", "-Xshare:on", "-Xshare:off",
 }
 
+// OwnVariable names the environment variable with options of the machine that only jdbg reads, and that it does not announce.
+const OwnVariable = "JDBG_OPTIONS"
+
 func (m *machine) parse(passed []string) *Error {
 	before, err := m.variable("JAVA_TOOL_OPTIONS")
 	if err != nil {
@@ -64,11 +67,15 @@ func (m *machine) parse(passed []string) *Error {
 	m.ignoreUnknown = slices.Contains(all, "-XX:+IgnoreUnrecognizedVMOptions")
 	m.initialCodeCache = defaultInitialCodeCache
 	m.set(classPathProperty, "")
-	for _, option := range all {
+	own, ok := SplitWords(m.getenv(OwnVariable))
+	if !ok {
+		return machineError("Unmatched quote in " + OwnVariable)
+	}
+	for i, option := range slices.Concat(own, all) {
 		if err := m.option(option); err != nil {
 			return err
 		}
-		if !hasAnyPrefix(option, "-D"+classPathProperty, "-D"+commandProperty, "-Dsun.java.launcher") {
+		if i >= len(own) && !hasAnyPrefix(option, "-D"+classPathProperty, "-D"+commandProperty, "-Dsun.java.launcher") {
 			m.VMArgs = append(m.VMArgs, option)
 		}
 	}

@@ -38,7 +38,7 @@ func newMachine(t testing.TB, door world.Config, args ...string) (*vm.VM, string
 	must(t, err)
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	must(t, err)
-	parsed, err := options.Parse(args, func(string) string { return "" }, io.Discard)
+	parsed, err := options.Parse(args, javatest.Getenv, io.Discard)
 	must(t, err)
 	door.Streams, door.Echo = world.Streams{In: null, Out: out, Err: null}, door.Replay != nil
 	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: door})
