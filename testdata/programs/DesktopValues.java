@@ -13,5 +13,7 @@ public class DesktopValues {
         ByteArrayOutputStream png = new ByteArrayOutputStream();
         ImageIO.write(image, "png", png);
         System.out.println(new Color(ImageIO.read(new ByteArrayInputStream(png.toByteArray())).getRGB(1, 2)));
+        EventQueue.invokeAndWait(() -> System.out.println(new Font("Serif", Font.BOLD, 12).getSize() + " " + EventQueue.isDispatchThread()));
+        System.exit(0); // the event thread would linger for a second
     }
 }

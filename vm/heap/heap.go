@@ -92,6 +92,12 @@ func New(config Config) (*Heap, error) {
 // Close unmaps the arena.
 func (h *Heap) Close() { sys.Unreserve(h.mapping) }
 
+// HasRoomForAClass reports whether the regions of a fixed size could take the largest class, and the JDK's classes after it.
+func (h *Heap) HasRoomForAClass() bool {
+	const margin = 32 * mb
+	return min(h.records.end-h.records.top, h.pinned.end-h.pinned.top, h.statics.end-h.statics.top) > margin
+}
+
 // NewRecord returns zeroed, permanent memory below 2 GB for class metadata.
 func (h *Heap) NewRecord(size int) Addr { return h.records.take(alignUp(Addr(size), 8)) }
 

@@ -39,7 +39,7 @@ func takeInventory(t *testing.T, jdk classpath.JDK) (used []string) {
 			}
 			class := classtest.Parse(t, entry.Data)
 			for _, method := range class.Methods {
-				if !method.Flags.Has(classfile.Native) || isPolymorphic(class, method) {
+				if !method.Flags.Has(classfile.Native) || isLinkedAway(class, method) {
 					continue
 				}
 				name := classfile.JavaName(class.Name) + "." + method.Name
@@ -62,9 +62,9 @@ func takeInventory(t *testing.T, jdk classpath.JDK) (used []string) {
 	return used
 }
 
-// isPolymorphic reports whether calls of a method are linked by java.lang.invoke, and so never reach it.
-func isPolymorphic(class *classfile.Class, method classfile.Member) bool {
-	return strings.HasPrefix(class.Name, "java/lang/invoke/") && method.Flags.Has(classfile.Varargs)
+// isLinkedAway reports whether a method is one that the machine turns into an instruction, and that reflection cannot call.
+func isLinkedAway(class *classfile.Class, method classfile.Member) bool {
+	return class.Name == "java/lang/invoke/MethodHandle" && !method.Flags.Has(classfile.Public)
 }
 
 func TestEveryNativeIsWrittenOrListed(t *testing.T) { takeInventory(t, javatest.JDK(t)) }

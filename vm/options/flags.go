@@ -120,6 +120,8 @@ func (m *machine) valueFlag(option, name, value string) *Error {
 		m.MaxMetaspace = size
 	case "MaxDirectMemorySize":
 		m.set("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
+	case "AutoBoxCacheMax":
+		m.set("java.lang.Integer.IntegerCache.high", strconv.FormatInt(size, 10))
 	case "TimeSlice":
 		m.TimeSlice = size
 	case "PrintIR":

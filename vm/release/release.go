@@ -20,6 +20,8 @@ type Traits struct {
 	SaysExecFailed bool
 	// PrintsShortestDecimals: Double.toString and Float.toString give the fewest digits that identify a value.
 	PrintsShortestDecimals bool
+	// ManagementVersion4: the management interface has that version, and not 3.
+	ManagementVersion4 bool
 
 	// From JDK 25.
 
@@ -37,6 +39,10 @@ type Traits struct {
 	BlamesOverflow bool
 	// NamesConflictingDefaults: a call of conflicting default methods says so through an interface too, and does not call them abstract.
 	NamesConflictingDefaults bool
+	// RefusesReflectiveAccessModes: reflection that calls a VarHandle's method is told that it may not, and not that there is no such native.
+	RefusesReflectiveAccessModes bool
+	// SkipsEmptyStackMaps: the verifier overlooks bytes after a StackMapTable with no frames.
+	SkipsEmptyStackMaps bool
 	// WaitingIsNotContending: a debugger is told of no contended monitor for a thread in Object.wait.
 	WaitingIsNotContending bool
 }
@@ -50,15 +56,18 @@ func Of(feature int) Traits {
 		DescribesMissingFields: from21,
 		WalksContinuations:     from21,
 		SaysExecFailed:         from21,
+		ManagementVersion4:     from21,
 		PrintsShortestDecimals: from21,
 
-		UnmountsInMonitors:       from25,
-		CountsWalkedFrames:       from25,
-		ExplainsSealing:          from25,
-		RoundsTanhAndCbrt:        from25,
-		HasSourceLauncher:        from25,
-		BlamesOverflow:           from25,
-		NamesConflictingDefaults: from25,
-		WaitingIsNotContending:   from25,
+		UnmountsInMonitors:           from25,
+		CountsWalkedFrames:           from25,
+		ExplainsSealing:              from25,
+		RoundsTanhAndCbrt:            from25,
+		HasSourceLauncher:            from25,
+		BlamesOverflow:               from25,
+		NamesConflictingDefaults:     from25,
+		RefusesReflectiveAccessModes: from25,
+		SkipsEmptyStackMaps:          from25,
+		WaitingIsNotContending:       from25,
 	}
 }

@@ -126,14 +126,7 @@ func (t *Thread) PinOf(wanted func(continuation heap.Ref) bool) (heap.Ref, Pin) 
 
 func innermost(heap.Ref) bool { return true }
 
-func (t *Thread) firstLockAbove(fp heap.Addr) int {
-	locks := t.Locks()
-	first := len(locks)
-	for first > 0 && t.FrameOf(locks[first-1]) > fp {
-		first--
-	}
-	return first
-}
+func (t *Thread) firstLockAbove(fp heap.Addr) int { return t.firstLockOf(fp + SlotSize) }
 
 // YieldContinuation is Continuation.doYield.
 func (c *Call) YieldContinuation() error {
@@ -202,6 +195,8 @@ func (t *Thread) freeze() {
 		frames, t.Frames = append(frames, *top), t.Frames[:len(t.Frames)-1]
 	}
 	slices.Reverse(frames)
+	const elementsPerFrame = 256 // to freeze one and thaw it takes about as long as to copy so many
+	m.Worked(elementsPerFrame * len(frames))
 	locks := t.Locks()[t.firstLockAbove(entry.FP):]
 	base := frames[0].FP
 	words, refs := append(m.traceBuffer[:0], pair(len(frames), len(locks))), append(m.refBuffer[:0], 0, t.AwaitedMonitor)

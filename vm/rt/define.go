@@ -2,6 +2,7 @@ package rt
 
 import (
 	"fmt"
+	"strings"
 
 	"jdbg/vm/classfile"
 )
@@ -58,6 +59,10 @@ func (t *Thread) BeginDefinition(d Definition) (*Class, error) {
 	c, err := t.Machine.parse(d)
 	if err != nil {
 		return nil, WithEvidence(&Rejected{d, t.causeOfDefining(d.Name)}, err)
+	}
+	if strings.HasPrefix(c.Name, "java/") && !d.Loader.IsJDK() {
+		return nil, Throw("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
+			t.Machine.LoaderName(d.Loader), classfile.JavaName(c.Package()))
 	}
 	for _, outer := range t.defining {
 		if outer.Loader == c.Loader && outer.Name == c.Name {

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"jdbg/vm/heap"
 )
@@ -155,5 +156,13 @@ func (m *Machine) constructorCall(e *Exception) []Value {
 	case e.Message == "" || class.DeclaredMethod("<init>", withMessage) == nil:
 		return m.ConstructorCall(class, "()V")
 	}
-	return m.ConstructorCall(class, withMessage, Ref(m.NewString(e.Message)))
+	return m.ConstructorCall(class, withMessage, Ref(m.newMessage(e.Message)))
+}
+
+// newMessage is NewString for text that may quote names from class files, which are in modified UTF-8.
+func (m *Machine) newMessage(text string) heap.Ref {
+	if utf8.ValidString(text) {
+		return m.NewString(text)
+	}
+	return m.NewUTFString(text)
 }

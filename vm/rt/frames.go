@@ -63,7 +63,7 @@ func (t *Thread) Enter(method *Method, fp heap.Addr, returns FrameFlags) error {
 			return err
 		}
 	}
-	if code.Native == nil && fp+heap.Addr(code.FrameSize) > t.StackLimit {
+	if end := fp + heap.Addr(code.FrameSize); code.Native == nil && end > t.StackLimit && !t.mayUseReserve(end) {
 		return t.overflow()
 	}
 	m.Budget--
@@ -79,6 +79,21 @@ func (t *Thread) Push(code *Code, fp heap.Addr, pc int32, flags FrameFlags) {
 	t.Frames = append(t.Frames, Frame{})
 	frame := t.Top()
 	frame.Code, frame.FP, frame.PC, frame.Flags = code, fp, pc, flags
+}
+
+// mayUseReserve reports whether a frame may end past the stack's limit, to finish a method
+// of the library that would leave a lock broken if it overflowed halfway.
+func (t *Thread) mayUseReserve(end heap.Addr) bool {
+	const reserve = stackSlack / 4
+	for a := range t.Activations {
+		if end > t.StackLimit+reserve || a.FP+reserve < t.StackLimit {
+			break
+		}
+		if a.Code.Method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ReservedStackAccess;") {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Thread) overflow() error {

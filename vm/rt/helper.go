@@ -86,6 +86,9 @@ func (m *Machine) hiddenNative(name string, native Native) *Method {
 	return m.helper.methods[name]
 }
 
+// IsOwnClass reports whether an internal name is that of the helper or its companion, which programs may not look up.
+func IsOwnClass(name string) bool { return name == HelperName || name == mathName }
+
 // IsHelper reports whether c is the helper class or its companion.
 func (m *Machine) IsHelper(c *Class) bool { return c.isHelper }
 

@@ -142,6 +142,11 @@ func abstractMethod(receiver *Class, resolved *Method) error {
 		receiver, signature, resolved.Class.Kind(), resolved.Class))
 }
 
+// NothingToCall is the error for a special call of an abstract method, looked up in named.
+func NothingToCall(named *Class, method *Method) error {
+	return Throw("java/lang/AbstractMethodError", "'%s'", Signature(named.String()+"."+method.Name, method.Descriptor))
+}
+
 // SelectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.
 func SelectSpecial(caller, named *Class, resolved *Method) *Method {
 	if resolved.Name != "<init>" && !named.IsInterface() && caller != named && caller.IsSubtypeOf(named) {

@@ -50,10 +50,8 @@ func (m *Machine) isInJavaBase(pkg string) bool {
 func (m *Machine) DefineModule(object heap.Ref, packages []string) (*Module, error) {
 	name := m.GoString(m.Object(object).Ref("name"))
 	loader := m.LoaderOf(m.Object(object).Ref("loader"))
-	for _, pkg := range packages {
-		if other := loader.Packages[pkg]; other != nil {
-			return nil, Throw(IllegalStateException, "Package %s for module %s is already in another module, %s, defined to the class loader", pkg, name, other.Module.Name)
-		}
+	if err := loader.checkPackagesAreNew(name, packages); err != nil {
+		return nil, err
 	}
 	module := m.javaBase()
 	if name != module.Name || loader != m.Boot {
@@ -64,6 +62,27 @@ func (m *Machine) DefineModule(object heap.Ref, packages []string) (*Module, err
 	}
 	m.BindModule(module, object)
 	return module, nil
+}
+
+func (l *Loader) checkPackagesAreNew(module string, packages []string) error {
+	const taken = "Package %s for module %s is already in %s defined to the class loader"
+	unnamed := map[string]bool{}
+	if !l.IsJDK() { // whose classes wait for their modules
+		for _, c := range l.Classes {
+			unnamed[c.Package()] = unnamed[c.Package()] || c.Module == l.Unnamed
+		}
+	}
+	for _, pkg := range packages {
+		switch other := l.Packages[pkg]; {
+		case other != nil && other.Module.Name == module:
+			return Throw(IllegalStateException, "Module %s is already defined", module)
+		case other != nil:
+			return Throw(IllegalStateException, taken, pkg, module, "another module, "+other.Module.Name+",")
+		case unnamed[pkg]:
+			return Throw(IllegalStateException, taken, pkg, module, "the unnamed module")
+		}
+	}
+	return nil
 }
 
 // BindModule ties a module to its Java object, and tells the classes that it already has.

@@ -228,7 +228,7 @@ func (q *quickener) call(op bytecode.Op) error {
 		q.in.Quick = OpCallStatic
 	case op == bytecode.Invokespecial:
 		if method = SelectSpecial(q.pool.Class, entry.Class, method); method.Flags.Has(classfile.Abstract) {
-			return Throw("java/lang/AbstractMethodError", "'%s'", Signature(entry.Class.String()+"."+method.Name, descriptor))
+			return NothingToCall(entry.Class, method)
 		} else if method.IsStatic() { // a class in between hides the one that was resolved
 			return WrongStaticness(method, descriptor)
 		}

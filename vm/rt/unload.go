@@ -178,7 +178,7 @@ func (t *Thread) ReserveMetaspace(size int) error {
 		m.Heap.CollectForMetadata(true)
 	}
 	switch {
-	case !exceeds(m.Options.MaxMetaspace):
+	case !exceeds(m.Options.MaxMetaspace) && m.Heap.HasRoomForAClass():
 		return nil
 	case m.discarding:
 		return m.retryAfterDiscarding()

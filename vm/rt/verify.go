@@ -49,7 +49,7 @@ func (t *Thread) verify(c *Class) error {
 		return nil
 	}
 	if c.verifying == nil {
-		c.verifying = new(verify.Start(hierarchy{c}))
+		c.verifying = new(verify.Start(hierarchy{c}, t.Machine.Release.SkipsEmptyStackMaps))
 	}
 	lookup := func(name string) verify.Class { return inHierarchy(c.Loader.Classes[name]) }
 	for {

@@ -12,6 +12,9 @@ func ThreadCPUTime() time.Duration { return readClock(unix.CLOCK_THREAD_CPUTIME_
 // ProcessCPUTime is the processor time that all the process's threads have used.
 func ProcessCPUTime() time.Duration { return readClock(unix.CLOCK_PROCESS_CPUTIME_ID) }
 
+// Sleep stops the calling host thread for about so long, or until a signal.
+func Sleep(d time.Duration) { _ = unix.Nanosleep(new(unix.NsecToTimespec(int64(d))), nil) }
+
 func readClock(clock int32) time.Duration {
 	var now unix.Timespec
 	_ = unix.ClockGettime(clock, &now) // fails only for an unknown clock

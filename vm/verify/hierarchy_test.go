@@ -5,11 +5,13 @@ import (
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
+	"jdbg/vm/release"
 	"jdbg/vm/verify"
 )
 
 // loader stands in for the runtime. Like Oracle.java, it prefers its library to the JDK.
 type loader struct {
+	release release.Traits
 	library map[string][]byte
 	image   *classpath.Image
 	loaded  map[string]verify.Class
@@ -56,7 +58,7 @@ func (l *loader) load(name string) verify.Class {
 // link verifies a class to the end, and returns the names that it had to look up.
 func (l *loader) link(c verify.Class) (loads []string, err error) {
 	visible := map[string]verify.Class{}
-	progress := verify.Start(c)
+	progress := verify.Start(c, l.release.SkipsEmptyStackMaps)
 	for {
 		name, _, err := progress.Continue(func(name string) verify.Class { return visible[name] })
 		if name == "" {

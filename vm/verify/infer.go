@@ -40,7 +40,7 @@ func (v *verifier) inferTypes() {
 		v.checkOperands(in)
 		v.bci += length
 	}
-	body, err := bytecode.Decode(v.class, v.method)
+	body, err := bytecode.Decode(v.class.Class, v.method)
 	if fault := (*bytecode.Error)(nil); errors.As(err, &fault) {
 		v.failCode(fault.Rule, "")
 	}

@@ -15,6 +15,7 @@ import (
 	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
+	"jdbg/vm/release"
 	"jdbg/vm/verify"
 )
 
@@ -30,7 +31,7 @@ type court struct {
 }
 
 func newCourt(t *testing.T, jdk classpath.JDK) *court {
-	return &court{jdk, loader{library: map[string][]byte{}, image: classtest.Image(t, jdk), loaded: map[string]verify.Class{}}}
+	return &court{jdk, loader{release: release.Of(jdk.Feature), library: map[string][]byte{}, image: classtest.Image(t, jdk), loaded: map[string]verify.Class{}}}
 }
 
 func (c *court) hotSpot(t *testing.T, specimens []specimen) []string {
@@ -154,8 +155,6 @@ func compareMutants(t *testing.T, jdk classpath.JDK, count int) {
 		got := c.judge(mutants[i])
 		switch {
 		case beyondVerifier(want):
-		case jdk.Feature >= 25 && want == "ok" && strings.HasSuffix(got, "wrong attribute size"):
-			// Only this HotSpot overlooks bytes after a StackMapTable with no frames.
 		case (got == "ok") != (want == "ok") || strings.HasPrefix(got, "verified"):
 			t.Errorf("mutant %d of %s:\nHotSpot: %s\n   ours: %s", i, mutants[i].name, firstLine(want), firstLine(got))
 		case got == "ok":

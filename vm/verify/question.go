@@ -33,7 +33,7 @@ type Question struct {
 	Method *classfile.Member
 	Offset int
 
-	class     *classfile.Class
+	class     Subject
 	inferring bool
 	refusal   error // set if the error is already known
 }
@@ -77,8 +77,8 @@ type Progress struct {
 }
 
 // Start does the part of verification that needs no other class.
-func Start(c Class) Progress {
-	questions, err := Verify(c.File())
+func Start(c Class, skipsEmptyStackMaps bool) Progress {
+	questions, err := Verify(Subject{c.File(), skipsEmptyStackMaps})
 	return Progress{class: c, questions: questions, err: err}
 }
 

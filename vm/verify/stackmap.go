@@ -34,7 +34,6 @@ type mapReader struct {
 
 func (r *mapReader) malformed(what string) {
 	r.unreadable = true
-
 	r.failPlain(formatError, "StackMapTable format error: %s", what)
 }
 
@@ -63,7 +62,7 @@ func (v *verifier) readStackMaps() {
 			v.fail(fault{message: "StackMapTable error: bad offset", reason: "Invalid stackmap specification.", current: &v.maps[len(v.maps)-1]})
 		}
 	}
-	if len(r.data) > 0 {
+	if len(r.data) > 0 && (len(v.maps) > 0 || !v.class.SkipsEmptyStackMaps) {
 		r.malformed("wrong attribute size")
 	}
 }

@@ -15,9 +15,16 @@ package verify
 
 import "jdbg/vm/classfile"
 
+// Subject is a class file, and the one leniency on which releases of HotSpot differ.
+type Subject struct {
+	*classfile.Class
+	// SkipsEmptyStackMaps overlooks bytes after a StackMapTable with no frames.
+	SkipsEmptyStackMaps bool
+}
+
 // Verify checks a class that passed classfile.ParseChecked. It returns the
 // questions that arose before any error, which is a *classfile.Error.
-func Verify(c *classfile.Class) (questions []Question, err error) {
+func Verify(c Subject) (questions []Question, err error) {
 	v, err := verifyClass(c, c.Major < classfile.Java6)
 	if err == nil || c.Major != classfile.Java6 || v.unreadable {
 		return v.questions, err
@@ -27,7 +34,7 @@ func Verify(c *classfile.Class) (questions []Question, err error) {
 }
 
 // failOver gives a class of version 50 its second chance. If that fails too, the first error stands.
-func failOver(c *classfile.Class, first error) ([]Question, error) {
+func failOver(c Subject, first error) ([]Question, error) {
 	v, err := verifyClass(c, true)
 	for i := range v.questions {
 		v.questions[i].refusal = first
@@ -38,7 +45,7 @@ func failOver(c *classfile.Class, first error) ([]Question, error) {
 	return v.questions, nil
 }
 
-func verifyClass(c *classfile.Class, inferring bool) (*verifier, error) {
+func verifyClass(c Subject, inferring bool) (*verifier, error) {
 	v := newVerifier(c, inferring)
 	for i := range c.Methods {
 		if err := v.verifyMethod(&c.Methods[i]); err != nil {
@@ -51,7 +58,7 @@ func verifyClass(c *classfile.Class, inferring bool) (*verifier, error) {
 // verifier verifies the methods of one class. A fault ends a method with a panic
 // of *classfile.Error, which verifyMethod recovers.
 type verifier struct {
-	class     *classfile.Class
+	class     Subject
 	inferring bool
 	names     nameTable
 	this      vtype
@@ -75,7 +82,7 @@ type verifier struct {
 	params []vtype
 }
 
-func newVerifier(c *classfile.Class, inferring bool) *verifier {
+func newVerifier(c Subject, inferring bool) *verifier {
 	v := &verifier{class: c, inferring: inferring, poolTypes: make([]vtype, c.Pool.Len()), asked: map[Claim]bool{}}
 	v.names.init()
 	v.this = v.names.intern(reference, c.Name)

@@ -46,7 +46,7 @@ func converter(major int, descriptors ...string) []byte {
 
 func TestQuestionsAreOrderedAndUnique(t *testing.T) {
 	c := classtest.Parse(t, converter(classfile.Java8, "(LB;)LA;", "([LB;)[LA;", "(LC;)Ljava/lang/Object;", "(LD;)LC;", "(I)LA;", "(LE;)LA;"))
-	questions, err := verify.Verify(c)
+	questions, err := verify.Verify(verify.Subject{Class: c})
 	var got []string
 	for _, q := range questions {
 		got = append(got, q.From+" to "+q.To+" in "+q.Method.Descriptor)
@@ -99,7 +99,7 @@ func TestAMethodThatWouldTakeMinutesIsRefused(t *testing.T) {
 	const length, last = 60_000, 65_000
 	code := classfile.Code{MaxStack: 1, MaxLocals: last + 1, Handlers: slices.Repeat([]classfile.Handler{{Start: 5, End: length, Target: length + 6}}, 60_000)}
 	code.Bytes = classtest.Assemble(bytecode.Iconst0, bytecode.Wide, bytecode.Istore, classtest.Words(last), make([]byte, length), bytecode.Return, bytecode.Athrow)
-	_, err := verify.Verify(classtest.Parse(t, classtest.NewBuilder("Slow", classfile.Java5).Method("m", "()V", code).Bytes()))
+	_, err := verify.Verify(verify.Subject{Class: classtest.Parse(t, classtest.NewBuilder("Slow", classfile.Java5).Method("m", "()V", code).Bytes())})
 	if err == nil || !strings.Contains(err.Error(), "too complex to verify") {
 		t.Errorf("the error is %v", err)
 	}
@@ -114,7 +114,7 @@ func FuzzVerify(f *testing.F) {
 		if err != nil {
 			return
 		}
-		questions, _ := verify.Verify(c)
+		questions, _ := verify.Verify(verify.Subject{Class: c})
 		for _, q := range questions {
 			if q.Kind != verify.Mergeable && q.Refusal() == nil {
 				t.Errorf("nothing depends on %+v", q.Claim)
@@ -129,7 +129,7 @@ func BenchmarkVerify(b *testing.B) {
 	for b.Loop() {
 		c, err := classfile.ParseChecked(data, classfile.Rules{MaxMajor: 0xFF})
 		if err == nil {
-			_, err = verify.Verify(c)
+			_, err = verify.Verify(verify.Subject{Class: c})
 		}
 		if err != nil {
 			b.Fatal(err)

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"jdbg/vm/sys"
 )
 
 // Token names a timer or a slow operation.
@@ -96,22 +98,33 @@ func (w *World) Poll() []Event {
 	return events
 }
 
-// Wait sleeps until there are events, or until Interrupt, which gives none.
+// Wait sleeps until there are events, or until Interrupt, which gives none. It can return early.
 func (w *World) Wait() []Event {
 	if w.Replaying() {
 		w.Diverge("waits for the outside world")
 	}
 	if w.Quiet() {
-		var expired <-chan time.Time
-		if len(w.timers) > 0 {
-			expired = time.After(w.timers[0].deadline - w.elapsed())
-		}
-		select {
-		case <-w.wake:
-		case <-expired:
-		}
+		w.sleep()
 	}
 	return w.Poll()
+}
+
+// sleep can return early. Go's timers take at least a millisecond, so shorter waits are naps that nothing interrupts.
+func (w *World) sleep() {
+	const shortWait, nap = 700 * time.Microsecond, 100 * time.Microsecond
+	var expired <-chan time.Time
+	if len(w.timers) > 0 {
+		left := w.timers[0].deadline - w.elapsed()
+		if left < shortWait {
+			sys.Sleep(min(left, nap))
+			return
+		}
+		expired = time.After(left)
+	}
+	select {
+	case <-w.wake:
+	case <-expired:
+	}
 }
 
 // AwaitInterrupt sleeps until Interrupt, delivering nothing. It can return early.

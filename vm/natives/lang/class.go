@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"jdbg/vm/classfile"
@@ -38,7 +40,7 @@ func bindClass(table *bind.Table) {
 		"getInterfaces0":          func(c *rt.Call) error { return c.ReturnRef(mirrors(c, c.Class(0).Interfaces)) },
 		"getProtectionDomain0":    protectionDomain,
 		"getSigners":              signers,
-		"setSigners":              func(c *rt.Call) error { c.Fields(0).SetRef("signers", c.Ref(1)); return nil },
+		"setSigners":              setSigners,
 		"desiredAssertionStatus0": desiredAssertionStatus,
 
 		"getClassAccessFlagsRaw0": func(c *rt.Call) error { return c.ReturnInt(int32(c.Class(0).Flags)) },
@@ -111,13 +113,18 @@ func classAttribute(name string) rt.Native {
 	})
 }
 
+const classNotFound = "java/lang/ClassNotFoundException"
+
 func forName(c *rt.Call) error {
 	name := internalName(c, 0)
-	if name == "" || strings.Contains(c.Text(0), "/") {
-		return &rt.Exception{Class: "java/lang/ClassNotFoundException", Constructor: "(Ljava/lang/String;)V", Args: []rt.Value{c.Arg(0)}}
-	}
-	if strings.Contains(name, "//") || name[0] != '[' && strings.ContainsAny(name, ";[") {
-		return rt.Throw("java/lang/ClassNotFoundException", "%s", name)
+	switch element := strings.TrimLeft(name, "["); {
+	case len(name) > math.MaxUint16:
+		return rt.Throw(classNotFound, "Class name exceeds maximum length of %d: %s", math.MaxUint16, name)
+	case name == "" || strings.Contains(c.Text(0), "/"):
+		return &rt.Exception{Class: classNotFound, Constructor: "(Ljava/lang/String;)V", Args: []rt.Value{c.Arg(0)}}
+	case name[0] == '/' || strings.Contains(name, "//") || strings.Contains(element, "[") || strings.Contains(strings.TrimSuffix(element, ";"), ";"),
+		element == name && strings.HasSuffix(name, ";"), c.Ref(2) == 0 && rt.IsOwnClass(name):
+		return rt.Throw(classNotFound, "%s", name)
 	}
 	class, err := c.Thread.LoadClass(c.LoaderOf(c.Ref(2)), name, rt.Cause{Reason: rt.ByName, For: c.Class(3)})
 	if err == nil && c.Bool(1) {
@@ -143,11 +150,18 @@ func primitiveClass(c *rt.Call) error {
 			return c.ReturnClass(c.Primitive(typ))
 		}
 	}
-	return rt.Throw("java/lang/ClassNotFoundException", "%s", c.Text(0))
+	return rt.Throw(classNotFound, "%s", c.Text(0))
 }
 
 func protectionDomain(c *rt.Call) error {
 	return c.ReturnRef(c.Object(c.Class(0).Element().Mirror).Ref("protectionDomain"))
+}
+
+func setSigners(c *rt.Call) error {
+	if c.Class(0).File != nil {
+		c.Fields(0).SetRef("signers", c.Ref(1))
+	}
+	return nil
 }
 
 func signers(c *rt.Call) error {
@@ -182,6 +196,9 @@ func declaredClasses(c *rt.Call) error {
 		for _, inner := range class.File.InnerClasses() {
 			if inner.Outer != 0 && class.File.Pool.Text(inner.Outer) == class.Name {
 				member, err := c.Thread.ResolveClass(class.Pool, inner.Inner)
+				if err == nil {
+					err = checkNesting(c, class, member)
+				}
 				if err != nil {
 					return err
 				}
@@ -198,10 +215,27 @@ func declaringClass(c *rt.Call, class *rt.Class) error {
 		return c.ReturnRef(0)
 	}
 	outer, err := c.Thread.ResolveClass(class.Pool, inner.Outer)
+	if err == nil {
+		err = checkNesting(c, outer, class)
+	}
 	if err != nil {
 		return err
 	}
 	return c.ReturnClass(outer)
+}
+
+// checkNesting fails unless outer lists this very class as a member, and not just one of its name.
+func checkNesting(c *rt.Call, outer, inner *rt.Class) error {
+	var listed []classfile.InnerClass
+	if outer.File != nil {
+		listed = outer.File.InnerClasses()
+	}
+	if i := slices.IndexFunc(listed, func(e classfile.InnerClass) bool { return e.Outer != 0 && outer.File.Pool.Text(e.Inner) == inner.Name }); i >= 0 {
+		if member, err := c.Thread.ResolveClass(outer.Pool, listed[i].Inner); err != nil || member == inner {
+			return err
+		}
+	}
+	return rt.Throw(rt.IncompatibleClassChangeError, "%v and %v disagree on InnerClasses attribute", outer, inner)
 }
 
 func enclosingMethod(c *rt.Call, class *rt.Class) error {

@@ -56,6 +56,26 @@ func bindMethodHandles(table *bind.Table) {
 		return rt.Throw("java/lang/UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively", c.Code.Method.Name)
 	}
 	table.Natives("java/lang/invoke/MethodHandle", bind.Methods{"invoke": reflective, "invokeExact": reflective})
+	accessModes := bind.Methods{}
+	for name := range strings.FieldsSeq(accessModeNames) {
+		accessModes[name] = reflectiveAccess
+	}
+	table.Natives("java/lang/invoke/VarHandle", accessModes)
+}
+
+const accessModeNames = `get set getVolatile setVolatile getAcquire setRelease getOpaque setOpaque
+	compareAndSet compareAndExchange compareAndExchangeAcquire compareAndExchangeRelease
+	weakCompareAndSetPlain weakCompareAndSet weakCompareAndSetAcquire weakCompareAndSetRelease
+	getAndSet getAndSetAcquire getAndSetRelease getAndAdd getAndAddAcquire getAndAddRelease
+	getAndBitwiseOr getAndBitwiseOrAcquire getAndBitwiseOrRelease getAndBitwiseAnd getAndBitwiseAndAcquire getAndBitwiseAndRelease
+	getAndBitwiseXor getAndBitwiseXorAcquire getAndBitwiseXorRelease`
+
+// reflectiveAccess is a VarHandle's method when reflection calls it. Instructions are linked past it.
+func reflectiveAccess(c *rt.Call) error {
+	if c.Release.RefusesReflectiveAccessModes {
+		return rt.Throw("java/lang/UnsupportedOperationException", "VarHandle access mode methods cannot be invoked reflectively")
+	}
+	return rt.Throw("java/lang/UnsatisfiedLinkError", "'%s'", rt.Signature(c.Code.Method.String(), c.Code.Method.Descriptor))
 }
 
 // unsafeOffset is a field's offset from the object, or the mirror, that Unsafe is given with it.
@@ -173,6 +193,8 @@ func lookUpMember(c *rt.Call, member rt.Object, class *rt.Class) error {
 		return rt.NotAnInstanceMethod(method, descriptor)
 	case method.IsStatic() != (kind == refInvokeStatic):
 		return rt.WrongStaticness(method, descriptor)
+	case kind == refInvokeSpecial && method.Flags.Has(classfile.Abstract):
+		return rt.NothingToCall(class, method)
 	case kind == refInvokeInterface && !class.IsInterface(), kind == refInvokeVirtual && class.IsInterface():
 		return rt.WrongClassKind(class)
 	}

@@ -72,7 +72,7 @@ func bindHelper(table *bind.Table) {
 
 func initiated(c *rt.Call) error {
 	name, loaded := internalName(c, 1), c.Class(2)
-	if loaded == nil || loaded.Name != name {
+	if loaded == nil || loaded.IsPrimitive() || loaded.Name != name {
 		return c.ReturnBool(false)
 	}
 	if err := c.Thread.Initiated(c.LoaderOf(c.Ref(0)), name, loaded); err != nil {
@@ -96,6 +96,9 @@ func linked(c *rt.Call) error {
 
 // allocateInstance finishes a native by returning an unconstructed instance.
 func allocateInstance(c *rt.Call, class *rt.Class) error {
+	if class.IsPrimitive() {
+		return rt.Throw("java/lang/InstantiationException", "")
+	}
 	if class.Flags.Has(classfile.Abstract | classfile.Interface) {
 		return rt.Throw("java/lang/InstantiationException", "%v", class)
 	}

@@ -22,6 +22,9 @@ func bindLoaders(table *bind.Table) {
 			return define(c, data, definition{loader: 0, name: 1, domain: 5, source: c.Text(6)})
 		},
 		"findBootstrapClass": func(c *rt.Call) error {
+			if rt.IsOwnClass(internalName(c, 0)) {
+				return c.ReturnRef(0)
+			}
 			class, err := c.Thread.FindBootClass(internalName(c, 0))
 			if err != nil {
 				return err

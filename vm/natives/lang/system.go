@@ -16,7 +16,7 @@ func bindSystem(table *bind.Table) {
 		"identityHashCode":  identityHash,
 		"currentTimeMillis": func(c *rt.Call) error { return c.ReturnLong(c.World.Now() / int64(time.Millisecond)) },
 		"nanoTime":          func(c *rt.Call) error { return c.ReturnLong(int64(nanoTimeOrigin + c.World.Elapsed())) },
-		"mapLibraryName":    notNull(func(c *rt.Call) error { return c.ReturnString("lib" + c.Text(0) + ".so") }, 0),
+		"mapLibraryName":    notNull(mapLibraryName, 0),
 		"setIn0":            setStream("in"),
 		"setOut0":           setStream("out"),
 		"setErr0":           setStream("err"),
@@ -37,6 +37,14 @@ const nanoTimeOrigin = 1000 * time.Hour
 
 func asked(op string, ask func() int) rt.Native {
 	return func(c *rt.Call) error { return c.ReturnLong(int64(world.Get(c.World, op, ask))) }
+}
+
+func mapLibraryName(c *rt.Call) error {
+	const longest = 240
+	if len(c.Chars(c.Ref(0))) > longest {
+		return rt.Throw(rt.IllegalArgumentException, "name too long")
+	}
+	return c.ReturnString("lib" + c.Text(0) + ".so")
 }
 
 func setStream(field string) rt.Native {

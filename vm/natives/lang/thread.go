@@ -15,7 +15,6 @@ func bindThread(table *bind.Table) {
 		"yield0":                yield,
 		"sleep0":                sleepNanos,
 		"sleepNanos0":           sleepNanos,
-		"getAllThreads":         liveThreads,
 		"getNextThreadIdOffset": threadIDCounter,
 		"sleep":                 func(c *rt.Call) error { return sleep(c, time.Millisecond) },
 		"holdsLock":             notNull(func(c *rt.Call) error { return c.ReturnBool(c.Thread.Holds(c.Ref(0))) }, 0),

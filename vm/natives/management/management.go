@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
@@ -54,7 +55,7 @@ func bindRuntime(table *bind.Table) {
 	table.Natives("sun/management/ClassLoadingImpl", bind.Methods{"setVerboseClass": setVerboseClass})
 	table.Natives("sun/management/MemoryImpl", bind.Methods{"setVerboseGC": setVerboseGC})
 	table.Natives(machineClass, bind.Methods{
-		"getVersion0":               func(c *rt.Call) error { return c.ReturnString("4.0") },
+		"getVersion0":               interfaceVersion,
 		"initOptionalSupportFields": declareSupport,
 		"getVerboseClass":           verboseClass,
 		"getVerboseGC":              verboseGC,
@@ -77,6 +78,13 @@ func bindRuntime(table *bind.Table) {
 	})
 }
 
+func interfaceVersion(c *rt.Call) error {
+	if c.Release.ManagementVersion4 {
+		return c.ReturnString("4.0")
+	}
+	return c.ReturnString("3.0")
+}
+
 func declareSupport(c *rt.Call) error {
 	for _, feature := range []string{
 		"compTimeMonitoring", "threadContentionMonitoring", "currentThreadCpuTime", "otherThreadCpuTime",
@@ -95,6 +103,9 @@ type flag struct {
 	given bool
 }
 
+const fixedSwitches = `+UseCompressedOops +UseCompressedClassPointers +CompactStrings -HeapDumpOnOutOfMemoryError -OmitStackTraceInFastThrow
+	+UseSerialGC -UseParallelGC -UseG1GC -UseZGC -UseShenandoahGC`
+
 func flags(c *rt.Call) []flag {
 	size := func(name string, given, fallback int64) flag {
 		if given == 0 {
@@ -105,9 +116,11 @@ func flags(c *rt.Call) []flag {
 	o := c.Options
 	text, _ := o.Property("sun.nio.MaxDirectMemorySize")
 	direct, _ := strconv.ParseInt(text, 10, 64)
-	return []flag{
-		{"UseCompressedOops", 'Z', rt.Bool(true), false},
-		{"CompactStrings", 'Z', rt.Bool(true), false},
+	var fixed []flag
+	for setting := range strings.FieldsSeq(fixedSwitches) {
+		fixed = append(fixed, flag{setting[1:], 'Z', rt.Bool(setting[0] == '+'), false})
+	}
+	return append(fixed, []flag{
 		{"ExitOnOutOfMemoryError", 'Z', rt.Bool(o.ExitOnOutOfMemory), o.ExitOnOutOfMemory},
 		size("ObjectAlignmentInBytes", 0, 1<<heap.RefShift),
 		size("MaxHeapSize", o.MaxHeap, c.Heap.Max()),
@@ -116,7 +129,7 @@ func flags(c *rt.Call) []flag {
 		size("MaxDirectMemorySize", direct, 0),
 		size("ThreadStackSize", o.StackSize>>10, rt.DefaultStackSize>>10),
 		size("ActiveProcessorCount", int64(o.Processors), -1),
-	}
+	}...)
 }
 
 const originClass = "com/sun/management/VMOption$Origin"

@@ -132,12 +132,14 @@ func (m *memory) someBeans(class string, first, count int, wanted func(*rt.Call,
 
 func beanConstructions(c *rt.Call) (constructions []heap.Ref) {
 	for pool, name := range poolNames {
-		threshold := rt.Long(-1) // not supported
-		if pool == heap.Old {
-			threshold = 0
+		usageLimit, collectionLimit := rt.Long(0), rt.Long(0)
+		if pool == metaspace {
+			collectionLimit = rt.Long(undefined)
+		} else if pool != heap.Old {
+			usageLimit = rt.Long(undefined)
 		}
 		constructions = append(constructions,
-			construction(c, poolClass, "(Ljava/lang/String;ZJJ)V", rt.Ref(c.NewString(name)), rt.Bool(pool != metaspace), threshold, threshold))
+			construction(c, poolClass, "(Ljava/lang/String;ZJJ)V", rt.Ref(c.NewString(name)), rt.Bool(pool != metaspace), usageLimit, collectionLimit))
 	}
 	collector := "sun/management/GarbageCollectorImpl"
 	if hasExtensions := c.Boot.Packages["com/sun/management/internal"] != nil; hasExtensions {

@@ -7,7 +7,7 @@ import (
 	"jdbg/vm/rt"
 )
 
-// notifier tells Java of collections, and of the old space crossing a threshold.
+// notifier tells Java of collections, and of a pool crossing a threshold.
 // It queues notices for a daemon thread, which starts when Java first asks for either.
 //
 // When collections happen differs between runs, so the queue belongs to the world.
@@ -16,11 +16,12 @@ type notifier struct {
 	pending   chan *notice
 	reporting [managerCount]bool
 
-	usage, afterCollection threshold
+	usage, afterCollection [poolCount]threshold
 }
 
 // notice is a change of a sensor, or else a collection.
 type notice struct {
+	pool    int
 	sensor  string
 	reached bool
 
@@ -31,24 +32,26 @@ type notice struct {
 	numbers []int64
 }
 
-// threshold is a limit on the old space. Its sensor is triggered when the limit is reached, and cleared when it no longer is.
+// threshold is a limit on a pool. Its sensor is triggered when the limit is reached, and cleared when it no longer is.
 type threshold struct {
-	sensor  string // the pool's field
 	limit   int64
 	reached bool
 }
+
+// The sensors, by their fields in a pool.
+const usageSensor, collectionSensor = "usageSensor", "gcSensor"
 
 // mostPending bounds the queue, should a listener never return.
 const mostPending = 1 << 12
 
 func (m *memory) bindNotifications(table *bind.Table) {
-	m.usage.sensor, m.afterCollection.sensor = "usageSensor", "gcSensor"
 	m.pending = make(chan *notice, mostPending)
 	table.OnClose(func() { close(m.pending) })
-	setLimit := func(t *threshold) rt.Native {
+	setLimit := func(thresholds *[poolCount]threshold) rt.Native {
 		return func(c *rt.Call) error {
-			t.limit = c.Long(2)
-			m.check(c.Machine, &m.usage)
+			pool := m.indexOf(c, 0)
+			thresholds[pool].limit = c.Long(2)
+			m.check(c.Machine, pool, usageSensor)
 			return m.start(c)
 		}
 	}
@@ -94,7 +97,7 @@ func (m *memory) deliver(c *rt.Call, n *notice, _ error) error {
 			0, rt.Ref(c.NewString(managerNames[n.collector])), rt.Ref(c.NewString(n.action)), rt.Ref(c.NewString(n.cause)),
 			rt.Ref(rt.NewPrimitives(c.Machine, 'J', n.numbers)))
 	}
-	class, sensor := c.BootClass("sun/management/Sensor"), c.Object(m.bean(c, heap.Old)).Get(n.sensor)
+	class, sensor := c.BootClass("sun/management/Sensor"), c.Object(m.bean(c, n.pool)).Get(n.sensor)
 	if n.reached {
 		return c.Become(class.DeclaredMethod("trigger", "(IL"+usageClass+";)V"), sensor, rt.Int(1), rt.Ref(newUsage(c, n.numbers)))
 	}
@@ -103,9 +106,14 @@ func (m *memory) deliver(c *rt.Call, n *notice, _ error) error {
 
 func (m *memory) collected(machine *rt.Machine, collection heap.Collection) {
 	collector, action := youngCollector, "end of minor GC"
-	if m.check(machine, &m.usage); collection.Full {
+	if collection.Full {
 		collector, action = fullCollector, "end of major GC"
-		m.check(machine, &m.afterCollection)
+	}
+	for pool := range poolCount {
+		m.check(machine, pool, usageSensor)
+	}
+	for _, pool := range managedPools[collector] {
+		m.check(machine, pool, collectionSensor)
 	}
 	if !m.reporting[collector] {
 		return
@@ -120,12 +128,15 @@ func (m *memory) collected(machine *rt.Machine, collection heap.Collection) {
 func (m *memory) bean(c *rt.Call, i int) heap.Ref { return c.Refs(c.Heap.Get(m.beans))[i] }
 
 // check queues a change of a sensor. The one for collections is triggered by each that leaves too much.
-func (m *memory) check(machine *rt.Machine, t *threshold) {
-	used := usedIn(machine, heap.Old)
+func (m *memory) check(machine *rt.Machine, pool int, sensor string) {
+	t, used := &m.usage[pool], usedIn(machine, pool)
+	if sensor == collectionSensor {
+		t = &m.afterCollection[pool]
+	}
 	reached := t.limit > 0 && used >= t.limit
-	if reached == t.reached && (!reached || t == &m.usage) {
+	if reached == t.reached && (!reached || sensor == usageSensor) {
 		return
 	}
 	t.reached = reached
-	m.queue(machine, &notice{sensor: t.sensor, reached: reached, numbers: describePool(machine, heap.Old, used)})
+	m.queue(machine, &notice{pool: pool, sensor: sensor, reached: reached, numbers: describePool(machine, pool, used)})
 }

@@ -191,12 +191,25 @@ func describeThreads(c *rt.Call, threads []*rt.Thread, infos heap.Ref, wanted de
 		lock, owner := obstacle(t)
 		usage := t.Usage()
 		constructions[i] = construction(c, threadInfoClass, descriptor,
-			rt.Ref(thread), rt.Int(t.Status()), rt.Ref(lock), rt.Ref(owner),
+			rt.Ref(thread), rt.Int(status(t, snapshot.Frames)), rt.Ref(lock), rt.Ref(owner),
 			rt.Long(usage.Blocks), rt.Long(blocked[i]), rt.Long(usage.Waits), rt.Long(waited[i]), rt.Ref(lang.StackTrace(c, frames)),
 			rt.Ref(c.NewArrayOf(c.Known.Object, monitors)), rt.Ref(rt.NewPrimitives(c.Machine, 'I', depths)),
 			rt.Ref(c.NewArrayOf(c.Known.Object, wanted.synchronizers[thread])))
 	}
 	return c.BecomeHelper("constructAll", constructAll(c, infos, constructions)...)
+}
+
+// status adds to a thread's own the bits that only a ThreadInfo has. The machine's own threads wait in it, and not in a native.
+func status(t *rt.Thread, frames []rt.Location) int32 {
+	const suspended, inNative = 1 << 20, 1 << 22
+	bits := t.Status()
+	if t.Suspensions() > t.DebuggerSuspensions() {
+		bits |= suspended
+	}
+	if t.State == rt.AwaitingWorld && len(frames) > 0 && frames[0].Code.Method.Class != t.Machine.Known.Reference {
+		bits |= inNative
+	}
+	return bits
 }
 
 // deadlocked makes a native that returns the threads that wait for each other in a cycle, or null.

@@ -35,7 +35,7 @@ func (n *network) bindOptions(t *bind.Table) {
 				return int64(peer.Uid)<<32 | int64(peer.Gid), err
 			})
 			if err != nil {
-				return extendedError("get", "SO_PEERCRED", err)
+				return rt.Throw(socketException, "get SO_PEERCRED failed")
 			}
 			return c.ReturnLong(ids)
 		},

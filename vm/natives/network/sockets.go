@@ -114,12 +114,8 @@ func (n *network) bindSockets(t *bind.Table) {
 		"connect0": withPath(func(c *rt.Call, remote endpoint) error { return n.connect(c, first(c), remote) }),
 		"accept0":  n.acceptor(newPath), "localAddress0": n.nameOf(first, unix.Getsockname, returnPath),
 	})
-	t.Natives("sun/net/sdp/SdpSupport", bind.Methods{"create0": noSocketsDirect, "convert0": noSocketsDirect})
 	t.Natives("sun/net/PortConfig", bind.Methods{"getLower0": ephemeralPort(0), "getUpper0": ephemeralPort(1)})
 }
-
-// noSocketsDirect fails as Linux does: the Sockets Direct Protocol was never part of it.
-func noSocketsDirect(*rt.Call) error { return host.IOError(unix.EAFNOSUPPORT) }
 
 // ipv6Available also heeds java.net.preferIPv4Stack, which programs may set as they run.
 func ipv6Available(c *rt.Call) error {
