@@ -47,7 +47,26 @@ func devices(c *rt.Call) ([]device, error) {
 		}
 		return list, host.Plain(err)
 	})
+	if onlyIPv4(c) {
+		list = withoutIPv6(list)
+	}
 	return list, host.Throw(socketException, err)
+}
+
+// onlyIPv4 reports whether the library has settled on IPv4, as it does under java.net.preferIPv4Stack.
+func onlyIPv4(c *rt.Call) bool {
+	chosen := c.Static(c.BootClass("java/net/InetAddress"), "impl").Ref()
+	return chosen != 0 && c.ClassOf(chosen).Name == "java/net/Inet4AddressImpl"
+}
+
+// withoutIPv6 returns a copy, since a recording keeps the list.
+func withoutIPv6(all []device) (list []device) {
+	for _, d := range all {
+		if d.Prefixes = slices.DeleteFunc(slices.Clone(d.Prefixes), func(p netip.Prefix) bool { return p.Addr().Is6() }); len(d.Prefixes) > 0 {
+			list = append(list, d)
+		}
+	}
+	return list
 }
 
 // withDevice makes a native that finishes with the first interface that matches, or nil.
