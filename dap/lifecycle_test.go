@@ -1,7 +1,6 @@
 package dap
 
 import (
-	"archive/zip"
 	"bufio"
 	"encoding/json"
 	"io"
@@ -98,17 +97,7 @@ func TestSourceFileIsCompiledSwappedAndRestarted(t *testing.T) {
 }
 
 func writeJar(t *testing.T, path string, files map[string]string) {
-	file, err := os.Create(path)
-	must(t, err)
-	defer file.Close()
-	archive := zip.NewWriter(file)
-	for name, text := range files {
-		entry, err := archive.Create(name)
-		must(t, err)
-		_, err = io.WriteString(entry, text)
-		must(t, err)
-	}
-	must(t, archive.Close())
+	must(t, os.WriteFile(path, []byte(javatest.Jar(t, files)), 0o644))
 }
 
 func TestJarStopsOnEntryAndShowsItsSourceJar(t *testing.T) {

@@ -1,6 +1,8 @@
 package debugger
 
 import (
+	"syscall"
+
 	"jdbg/breakpoints"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -18,19 +20,18 @@ func (d *Target) StopAtMain() *breakpoints.Request {
 
 // Terminate detaches, and has the program do what it does on SIGTERM: by default, run its shutdown hooks and exit.
 func (d *Target) Terminate() {
-	const sigterm, killedBy = 15, 128
 	d.Detach()
 	if d.InPast() && d.Timeline.Recover() != nil || d.Alter() != nil { // a saved recording has no present
-		d.Halt(killedBy + sigterm)
+		d.Halt(EndedBy(syscall.SIGTERM))
 		return
 	}
 	dispatch := d.BootClass("jdk/internal/misc/Signal").DeclaredMethod("dispatch", "(I)V")
-	_, err := d.RunAside(d.LiveThreads()[0], func(c *rt.Call) error { return c.Become(dispatch, rt.Int(sigterm)) }, func(thrown heap.Ref) {
+	_, err := d.RunAside(d.LiveThreads()[0], func(c *rt.Call) error { return c.Become(dispatch, rt.Int(int32(syscall.SIGTERM))) }, func(thrown heap.Ref) {
 		if thrown != 0 { // there was no room for the handler's thread
-			d.Halt(killedBy + sigterm)
+			d.Halt(EndedBy(syscall.SIGTERM))
 		}
 	})
 	if err != nil {
-		d.Halt(killedBy + sigterm)
+		d.Halt(EndedBy(syscall.SIGTERM))
 	}
 }

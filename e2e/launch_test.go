@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"archive/zip"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -58,22 +57,8 @@ var patchSources = map[string]string{
 
 func jarOf(t *testing.T, manifest string, files map[string]string) string {
 	t.Helper()
-	var text strings.Builder
-	jar := zip.NewWriter(&text)
 	files["META-INF/MANIFEST.MF"] = "Manifest-Version: 1.0\n" + manifest
-	for name, content := range files {
-		entry, err := jar.Create(name)
-		if err == nil {
-			_, err = entry.Write([]byte(content))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := jar.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return text.String()
+	return javatest.Jar(t, files)
 }
 
 // launchFolder returns a folder, with a space and an accent in its name, of things to launch.
@@ -172,6 +157,7 @@ func TestQuestionsAreAnswered(t *testing.T) {
 		"-version":                           {Stderr: ` version "` + version + `"`},
 		"--version":                          {Stdout: "jdbg"},
 		"-XshowSettings:properties -version": {Stderr: "java.vm.name = jdbg"},
+		"-agentlib:jdwp=help":                {Stdout: "wirelog=FILE"},
 		"-ea --help":                         {Stdout: "-jar FILE"},
 		"":                                   {Stderr: "name a main class", Exit: 1},
 	} {

@@ -1,8 +1,6 @@
 package inspect
 
 import (
-	"archive/zip"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -34,17 +32,8 @@ func TestSourcesAreFoundNearTheClasses(t *testing.T) {
 	dir := t.TempDir()
 	javatest.WriteFiles(t, dir, map[string]string{
 		"app/src/main/java/a/Maven.java": "\uFEFFone\r\ntwo\r\n", "loose/Lone.java": "package a;\ntwo", "loose/Other.java": "package b;\ntwo",
+		"lib-sources.jar": javatest.Jar(t, map[string]string{"a/Library.java": "one\rtwo"}),
 	})
-	file, err := os.Create(filepath.Join(dir, "lib-sources.jar"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	jar := zip.NewWriter(file)
-	entry, _ := jar.Create("a/Library.java")
-	_, _ = entry.Write([]byte("one\rtwo"))
-	if jar.Close() != nil || file.Close() != nil {
-		t.Fatal("cannot write the jar")
-	}
 	sources := NewSources(javatest.JDK(t), filepath.Join(dir, "loose"))
 	defer sources.Close()
 	for name, want := range map[SourceName][]string{

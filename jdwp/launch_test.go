@@ -1,7 +1,6 @@
 package jdwp
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/binary"
 	"fmt"
@@ -29,16 +28,8 @@ func process(t *testing.T, command javatest.Command) (*served, io.Closer) {
 }
 
 func jar(t *testing.T, files map[string]string) string {
-	var archive bytes.Buffer
-	dir, writer := t.TempDir(), zip.NewWriter(&archive)
-	for name, contents := range files {
-		entry, err := writer.Create(name)
-		ensure(t, err)
-		_, err = io.WriteString(entry, contents)
-		ensure(t, err)
-	}
-	ensure(t, writer.Close())
-	javatest.WriteFiles(t, dir, map[string]string{"made.jar": archive.String()})
+	dir := t.TempDir()
+	javatest.WriteFiles(t, dir, map[string]string{"made.jar": javatest.Jar(t, files)})
 	return filepath.Join(dir, "made.jar")
 }
 

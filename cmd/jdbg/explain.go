@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"syscall"
 	"time"
 
 	"jdbg/debugger"
@@ -76,13 +75,13 @@ func explainCommand(args arguments, env environment) (int, error) {
 // endBySignal ends the program. The signal was the program's too, so it gets a
 // moment for its shutdown hooks, unless a second signal follows.
 func endBySignal(session *debugger.Session, first os.Signal, signals <-chan os.Signal) (status int, err error) {
-	const grace, bySignal = 3 * time.Second, 128
+	const grace = 3 * time.Second
 	select {
 	case <-session.Ended():
 	case <-signals:
 	case <-time.After(grace):
 	}
-	session.Kill(bySignal + int(first.(syscall.Signal)))
+	session.Kill(debugger.EndedBy(first))
 	return session.Wait()
 }
 

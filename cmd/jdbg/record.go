@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"jdbg/debugger"
 	"jdbg/debugger/launch"
 	"jdbg/inspect/explain"
 	"jdbg/repl"
@@ -91,9 +92,8 @@ func seedsCommand(args arguments, env environment) (int, error) {
 	for o.Seed = first; o.Seed-first < tries; o.Seed++ {
 		failure, err := trySeed(ctx, program.Config, path, timeout, env.stdout)
 		if ctx.Err() != nil {
-			const interrupted = 130
 			env.warn(fmt.Sprintf("interrupted. To go on from here, give --seed %d", o.Seed))
-			return interrupted, nil
+			return debugger.EndedBy(os.Interrupt), nil
 		} else if err != nil {
 			return 0, err
 		} else if failure != "" {

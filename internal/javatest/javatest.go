@@ -7,13 +7,17 @@
 package javatest
 
 import (
+	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -62,6 +66,21 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		check(t, os.WriteFile(path, []byte(text), 0o644))
 	}
+}
+
+// Jar returns the bytes of an archive of files.
+func Jar(t testing.TB, files map[string]string) string {
+	t.Helper()
+	var text strings.Builder
+	archive := zip.NewWriter(&text)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		entry, err := archive.Create(name)
+		check(t, err)
+		_, err = io.WriteString(entry, files[name])
+		check(t, err)
+	}
+	check(t, archive.Close())
+	return text.String()
 }
 
 // ReadFile returns a file's text.

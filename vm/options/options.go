@@ -172,7 +172,8 @@ func Parse(args []string, getenv func(string) string, notices io.Writer) (*Optio
 
 // OnlyAsks reports whether the command line asks a question whose answer replaces running a program.
 func (o *Options) OnlyAsks() bool {
-	return o.Version == Version || o.Version == VersionStdout || o.Help || o.ListModules || o.CheckModules || o.DescribeModule != ""
+	return o.Version == Version || o.Version == VersionStdout || o.Help || o.ListModules || o.CheckModules || o.DescribeModule != "" ||
+		o.JDWP == "help"
 }
 
 // Property returns the value of a system property that the command line set.
