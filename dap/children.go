@@ -55,13 +55,13 @@ func slotChildren(slots []inspect.Variable) []child {
 
 // locals lists a frame's variables, after what has just been returned or thrown there.
 func (g *debuggee) locals(h frameHandle) (children []child) {
-	if h.thread == g.stop.Thread && h.depth == 0 {
+	if h.thread == g.stop.Thread.ID && h.depth == 0 {
 		for _, e := range g.stop.Events {
 			if e.Returned != nil && e.Value.Type != 'V' {
 				children = append(children, child{Variable: inspect.Variable{Name: inspect.Printable(e.Returned.Name) + "() returned", Value: g.Value(e.Value)}})
 			}
 		}
-		if _, exception := g.thrown(threadID(h.thread)); exception != 0 {
+		if _, exception := g.thrown(int(h.thread)); exception != 0 {
 			children = append(children, child{Variable: inspect.Variable{Name: "thrown exception", Value: inspect.Reference(exception)}, evaluateName: "$exception"})
 		}
 	}

@@ -62,7 +62,7 @@ func (g *debuggee) newWatchable(frame frameHandle, target string) (w watchable, 
 	if target == "" {
 		return w, errors.New("only a field, an element of an array or a local can be watched")
 	}
-	scope, err := g.Scope(frame.thread, frame.depth)
+	scope, err := g.scope(frame)
 	if err != nil {
 		return w, err
 	}
@@ -106,7 +106,7 @@ func (g *debuggee) watchRequests(asked protocol.DataBreakpoint) (requests []*bre
 
 // describeAccess says what is about to happen to what a data breakpoint watches.
 func (g *debuggee) describeAccess(asked protocol.DataBreakpoint, e debugger.Event) string {
-	name, view := g.watchables[asked.DataId].name, g.view(g.stop.Thread)
+	name, view := g.watchables[asked.DataId].name, g.view(g.stop.Thread.ID)
 	if e.Kind == breakpoints.FieldRead {
 		return name + " is about to be read"
 	}

@@ -7,6 +7,7 @@ import (
 
 	"jdbg/breakpoints"
 	"jdbg/debugger"
+	"jdbg/inspect/expr"
 	"jdbg/vm"
 	"jdbg/vm/rt"
 )
@@ -125,40 +126,39 @@ func handle[T any](g *debuggee, field string, number int) (T, error) {
 
 func threadID(t *rt.Thread) int { return int(t.ID) }
 
-func (g *debuggee) thread(id int) (*rt.Thread, error) {
-	for _, t := range g.Threads {
-		if threadID(t) == id && !t.Aside {
-			return t, nil
-		}
-	}
-	return nil, fmt.Errorf("there is no thread with threadId %d", id)
-}
-
 func (g *debuggee) stoppedThread(id int) (*rt.Thread, error) {
-	t, err := g.thread(id)
-	if err == nil && g.stop == nil {
-		err = errRunning
+	switch t := g.Thread(int64(id)); {
+	case t == nil:
+		return nil, fmt.Errorf("there is no thread with threadId %d", id)
+	case g.stop == nil:
+		return nil, errRunning
+	default:
+		return t, nil
 	}
-	return t, err
 }
 
 // errRunning is what the protocol calls notStopped.
 var errRunning = fmt.Errorf("the program is running: pause it first (%w)", errNotStopped)
 
-// frameHandle names a frame by its place, since an evaluation can move a vm.Frame.
+// frameHandle names a frame by its place, since an evaluation can move a vm.Frame, and a thread may be a copy.
 type frameHandle struct {
-	thread *rt.Thread
+	thread int64
 	depth  int
 }
 
+// scope is that of a handle's frame. A handle lasts no longer than its thread.
+func (g *debuggee) scope(h frameHandle) (expr.Scope, error) {
+	return g.Scope(g.Thread(h.thread), h.depth)
+}
+
 func (g *debuggee) frame(h frameHandle) (vm.Frame, error) {
-	frames, err := g.InnerFrames(h.thread, h.depth+1)
+	scope, err := g.scope(h)
 	if err != nil {
 		return vm.Frame{}, err
-	} else if h.depth >= len(frames) {
-		return vm.Frame{}, fmt.Errorf("thread %q has no such frame", h.thread.Name())
+	} else if scope.Frame == nil {
+		return vm.Frame{}, fmt.Errorf("thread %q has no such frame", scope.Thread.Name())
 	}
-	return frames[h.depth], nil
+	return *scope.Frame, nil
 }
 
 func (g *debuggee) frameByID(id int) (frameHandle, vm.Frame, error) {

@@ -27,13 +27,13 @@ func (g *debuggee) frameOrTop(id int) (frameHandle, error) {
 	if g.stop == nil {
 		return frameHandle{}, errRunning
 	} else if id == 0 {
-		return frameHandle{thread: g.stop.Thread}, nil
+		return frameHandle{thread: g.stop.Thread.ID}, nil
 	}
 	return handle[frameHandle](g, "frameId", id)
 }
 
 func (g *debuggee) compute(h frameHandle, text string, sandboxed bool) (inspect.Value, error) {
-	scope, err := g.Scope(h.thread, h.depth)
+	scope, err := g.scope(h)
 	if err != nil {
 		return inspect.Value{}, err
 	}
@@ -124,7 +124,7 @@ func (g *debuggee) completions(args *protocol.CompletionsArguments) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	scope, err := g.Scope(h.thread, h.depth)
+	scope, err := g.scope(h)
 	if err != nil {
 		return nil, err
 	}

@@ -85,7 +85,7 @@ func (g *debuggee) exceptionInfo(args *protocol.ExceptionInfoArguments) (any, er
 	if exception == 0 {
 		return nil, fmt.Errorf("no exception has stopped the thread with threadId %d", args.ThreadId)
 	}
-	view := g.view(g.stop.Thread)
+	view := g.view(g.stop.Thread.ID)
 	causes := view.Causes(exception)
 	var inner []protocol.ExceptionDetails
 	for _, cause := range slices.Backward(causes[:min(len(causes), deepestCause)]) {

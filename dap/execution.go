@@ -49,7 +49,7 @@ func (g *debuggee) stopped(set *debugger.EventSet) {
 			if asked, ok := b.key.(protocol.DataBreakpoint); ok {
 				body.Text = g.describeAccess(asked, e)
 			} else if _, exception := g.thrown(body.ThreadId); exception != 0 {
-				body.Text = g.view(set.Thread).Text(inspect.Reference(exception), valueWidth)
+				body.Text = g.view(set.Thread.ID).Text(inspect.Reference(exception), valueWidth)
 			}
 		}
 	}
@@ -150,14 +150,14 @@ func (g *debuggee) restartFrame(args *protocol.RestartFrameArguments) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := g.PopFrames(h.thread, h.depth+1); err != nil {
+	if err := g.PopFrames(frame.Thread, h.depth+1); err != nil {
 		return nil, fmt.Errorf("cannot restart %s: %w", inspect.MethodName(frame.Code.Method), err)
 	}
 	caller, err := g.frame(frameHandle{thread: h.thread})
 	if err != nil {
 		return nil, err
 	}
-	if err = g.startStep(breakpoints.Stride{Thread: h.thread, Depth: breakpoints.Into, Call: caller.Location}); err == nil {
+	if err = g.startStep(breakpoints.Stride{Thread: frame.Thread, Depth: breakpoints.Into, Call: caller.Location}); err == nil {
 		g.errand = errand{g.step, "restart"}
 	}
 	return nil, err

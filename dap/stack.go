@@ -28,7 +28,7 @@ func stackFeature(f *features) {
 
 func (g *debuggee) threads(*struct{}) (any, error) {
 	threads := []protocol.Thread{}
-	for _, t := range g.LiveThreads() {
+	for t := range g.AllThreads {
 		threads = append(threads, protocol.Thread{Id: threadID(t), Name: inspect.ThreadName(t)})
 	}
 	return protocol.ThreadsResponseBody{Threads: threads}, nil
@@ -67,8 +67,8 @@ func (g *debuggee) stackTrace(args *protocol.StackTraceArguments) (any, error) {
 			described = g.stackFrame(frames[depth])
 			places[frames[depth].Location] = described
 		}
-		described.Id = g.newHandle(frameHandle{t, depth})
-		described.CanRestart = depth+1 < len(frames) && t.CanRepeatCall(frames[depth+1].Frame)
+		described.Id = g.newHandle(frameHandle{t.ID, depth})
+		described.CanRestart = depth+1 < len(frames) && !t.IsCopy && t.CanRepeatCall(frames[depth+1].Frame)
 		body.StackFrames = append(body.StackFrames, described)
 	}
 	return body, nil

@@ -7,7 +7,6 @@ import (
 	protocol "github.com/google/go-dap"
 
 	"jdbg/inspect"
-	"jdbg/vm/rt"
 )
 
 // About how many characters of a value are shown in a row, in the console, and on the clipboard.
@@ -24,11 +23,11 @@ func variablesFeature(f *features) {
 }
 
 // view reads values on a stopped thread, for as long as the current request is wanted.
-func (g *debuggee) view(t *rt.Thread) inspect.View {
+func (g *debuggee) view(thread int64) inspect.View {
 	if g.request == nil {
-		return inspect.ViewOn(context.Background(), t)
+		return inspect.ViewOn(context.Background(), g.Thread(thread))
 	}
-	return inspect.ViewOn(g.request, t)
+	return inspect.ViewOn(g.request, g.Thread(thread))
 }
 
 func (g *debuggee) scopes(args *protocol.ScopesArguments) (any, error) {

@@ -48,6 +48,8 @@ func (d *Target) PopFrames(t *rt.Thread, count int) error {
 	switch {
 	case err != nil:
 		return err
+	case t.IsCopy:
+		return ErrNoCarrier
 	case count >= len(frames):
 		return ErrNoCaller
 	case !t.CanRepeatCall(frames[count].Frame):
@@ -114,6 +116,8 @@ func (d *Target) checkReturn(t *rt.Thread, value Value) (rt.Value, error) {
 	switch {
 	case err != nil:
 		return 0, err
+	case t.IsCopy:
+		return 0, ErrNoCarrier
 	case len(frames) == 0:
 		return 0, ErrNoCaller
 	case !t.CanReturnEarly(frames[0].Frame):

@@ -32,7 +32,7 @@ func (d *Target) Scope(t *rt.Thread, depth int) (expr.Scope, error) {
 }
 
 func (d *Target) scopeOn(t *rt.Thread) expr.Scope {
-	return expr.Scope{Thread: t, Loader: d.Boot, Named: func(name string) (inspect.Value, bool) {
+	return expr.Scope{Thread: t, Sandboxed: t.IsCopy, Loader: d.Boot, Named: func(name string) (inspect.Value, bool) {
 		if name == "$exception" {
 			return inspect.Reference(t.Exception), t.Exception != 0
 		}
@@ -48,11 +48,15 @@ func (d *Target) scopeOn(t *rt.Thread) expr.Scope {
 func (d *Target) Evaluate(ctx context.Context, text string, scope expr.Scope, descriptor string) (inspect.Value, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, EvaluationLimit, vm.Refusal(fmt.Sprintf("did not finish within %v", EvaluationLimit)))
 	defer cancel()
+	scope.Sandboxed = scope.Sandboxed || scope.Thread.IsCopy
 	program, err := expr.Compile(ctx, text, scope, descriptor)
 	if err != nil {
 		return inspect.Value{}, err
 	}
 	defer program.Discard(d.Machine)
+	if program.Assigns && scope.Thread.IsCopy {
+		return inspect.Value{}, ErrNoCarrier
+	}
 	scope.Sandboxed = scope.Sandboxed || program.Calls && !program.Assigns && scope.Thread.State != rt.Runnable
 	if !scope.Sandboxed && (program.Assigns || program.Calls && !d.InPast()) { // what a call does in the past, the next move discards
 		if err := d.Alter(); err != nil {

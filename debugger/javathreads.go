@@ -44,13 +44,9 @@ func (d *Target) IsAlive(thread heap.Ref) bool {
 	return state != rt.Terminated
 }
 
-// VirtualThreads lists those that are alive. It walks the heap.
+// VirtualThreads lists those that are alive.
 func (d *Target) VirtualThreads() []heap.Ref {
-	class := d.Boot.Classes["java/lang/VirtualThread"]
-	if class == nil {
-		return nil
-	}
-	return slices.DeleteFunc(d.Instances(class, 0), func(thread heap.Ref) bool { return !d.IsAlive(thread) })
+	return slices.DeleteFunc(slices.Clone(d.findVirtuals()), func(thread heap.Ref) bool { return !d.IsAlive(thread) })
 }
 
 // Stack is a suspended thread's, for the length of a call of WithStack.
@@ -79,7 +75,9 @@ func (d *Target) WithStack(thread heap.Ref, look func(Stack)) error {
 	case d.SuspendCount(thread) == 0:
 		return ErrNotSuspended
 	case t == nil:
-		d.View(thread, func(t *rt.Thread) { look(Stack{Inner: all(vm.Frames(t)), Thread: t}) })
+		t = d.Copy(thread)
+		defer t.Discard()
+		look(Stack{Inner: all(vm.Frames(t)), Thread: t})
 	case d.Heap.Get(t.Mounted) != thread:
 		look(Stack{Inner: all(vm.CarrierFrames(t)), Thread: t, Version: d.StackVersion(t)})
 	default:

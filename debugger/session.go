@@ -92,6 +92,7 @@ func (s *Session) await(result <-chan error) error {
 // Post is Do without the wait. Functions run in the order posted, or not at all once the machine has halted.
 func (s *Session) Post(f func(*Target)) {
 	s.target.Post(func() {
+		defer s.target.takeBackCopies()
 		select {
 		case <-s.ended: // and the machine runs again, for the session that Reopen made
 		default:

@@ -18,6 +18,7 @@ type Target struct {
 	Main *rt.Thread
 
 	traveller
+	unmounted
 
 	table     *breakpoints.Table
 	listeners []*func(*EventSet)
@@ -38,6 +39,8 @@ func newTarget(machine *vm.VM, booted func()) *Target {
 		VM: machine, Objects: newObjects(machine.Heap), table: breakpoints.NewTable(machine.Machine),
 		threads: map[*rt.Thread]*threadState{}, steps: map[int64]*step{}, owed: map[int64]int{}, booted: booted,
 	}
+	d.lent = map[int64]*rt.Thread{}
+	machine.Heap.WatchMoves(d.moveVirtuals)
 	hooks := &machine.Hooks
 	hooks.Instruction, hooks.Resolved = d.instruction, d.effect
 	hooks.CodePrepared, hooks.ClassPrepared = d.table.CodePrepared, d.classPrepared

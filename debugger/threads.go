@@ -174,6 +174,8 @@ func (d *Target) AtEvent(t *rt.Thread) bool { return d.state(t).atEvent }
 
 func checkSuspended(t *rt.Thread) error {
 	switch {
+	case t.IsCopy:
+		return ErrNoCarrier
 	case t.State == rt.Terminated:
 		return ErrThreadEnded
 	case t.Suspensions() == 0:
@@ -187,7 +189,9 @@ func (d *Target) Frames(t *rt.Thread) ([]vm.Frame, error) { return d.InnerFrames
 
 // InnerFrames is Frames for a caller that needs only so many, and should not pay for a deep stack. It may return more.
 func (d *Target) InnerFrames(t *rt.Thread, count int) ([]vm.Frame, error) {
-	if err := checkSuspended(t); err != nil {
+	if t.IsCopy {
+		return vm.Frames(t), nil
+	} else if err := checkSuspended(t); err != nil {
 		return nil, err
 	}
 	state := d.state(t)

@@ -61,6 +61,7 @@ func (d *Target) Mark() (world.Moment, error) {
 	if d.Timeline == nil {
 		return world.Moment{}, ErrNoRecording
 	}
+	d.takeBackCopies()
 	err := d.Timeline.Settle()
 	return d.Timeline.Now(), err
 }

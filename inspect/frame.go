@@ -122,9 +122,11 @@ func SourcePosition(l rt.Location) string {
 	return file + ":" + strconv.Itoa(l.Line())
 }
 
-// Where spells a location in full: Main.main@7 (Main.java:5).
+// Where spells a location in full: Main.main@7 (Main.java:5). It is empty for none.
 func Where(l rt.Location) string {
-	if l.Code.Body == nil {
+	if l.Code == nil {
+		return ""
+	} else if l.Code.Body == nil {
 		return MethodName(l.Code.Method) + " (native)"
 	}
 	return MethodName(l.Code.Method) + "@" + strconv.Itoa(l.BCI()) + " (" + SourcePosition(l) + ")"

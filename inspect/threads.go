@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"jdbg/inspect/disasm"
@@ -11,13 +10,7 @@ import (
 )
 
 // ThreadName is the name of a thread, or of the virtual thread that it carries.
-func ThreadName(t *rt.Thread) string {
-	m := t.Machine
-	if name := m.GoString(m.Object(m.Heap.Get(t.Mounted)).Ref("name")); name != "" {
-		return Printable(name)
-	}
-	return "#" + strconv.FormatInt(t.JavaID(), 10)
-}
+func ThreadName(t *rt.Thread) string { return Printable(t.MountedName()) }
 
 // Activity says in a few words what a thread is doing.
 func Activity(t *rt.Thread) string {

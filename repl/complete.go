@@ -93,7 +93,7 @@ func completeCall(s stopped, _ string) (start int, words []string) {
 }
 
 func completeThread(s stopped, _ string) (start int, words []string) {
-	for _, t := range s.LiveThreads() {
+	for t := range s.AllThreads {
 		words = append(words, inspect.ThreadName(t))
 	}
 	return 0, words

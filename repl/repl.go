@@ -205,7 +205,7 @@ func look(f func(s stopped, arg string) error) func(*REPL, string) error {
 
 func (r *REPL) do(f func(stopped) error) error {
 	return r.session.Do(func(d *debugger.Target) error {
-		if !slices.Contains(d.Threads, r.thread) { // it has ended, or belongs to another time
+		if r.thread = d.Thread(r.thread.ID); r.thread == nil { // it has ended, or belongs to another time
 			r.thread, r.depth = d.LiveThreads()[0], 0
 		}
 		return f(stopped{r, d, inspect.ViewOn(r.ctx, r.thread)})

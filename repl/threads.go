@@ -3,14 +3,12 @@ package repl
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/vm"
-	"jdbg/vm/heap"
 	"jdbg/vm/jit"
 	"jdbg/vm/rt"
 )
@@ -97,8 +95,8 @@ func (s stopped) chooseFrame(arg string) error {
 func (s stopped) backtrace(arg string) error {
 	const usual = 100
 	if arg == "all" {
-		for _, t := range s.LiveThreads() {
-			s.printf("%s", s.bold(fmt.Sprintf("Thread %d, %s, %s", t.ID, inspect.ThreadName(t), inspect.Activity(t))))
+		for t := range s.AllThreads {
+			s.printf("%s", s.bold(threadTitle(t)))
 			s.showStack(t, usual)
 		}
 		return nil
@@ -116,7 +114,7 @@ func (s stopped) showStack(t *rt.Thread, limit int) {
 	frames, _ := s.Frames(t)
 	var lines []string
 	for i, f := range frames[:min(limit, len(frames))] {
-		selected := t == s.thread && i == s.depth
+		selected := t.ID == s.thread.ID && i == s.depth
 		if f.Code.Hidden && !selected {
 			continue
 		}
@@ -141,39 +139,44 @@ func (s stopped) showStack(t *rt.Thread, limit int) {
 	}
 }
 
-// position says where a thread is, in the program's own code if it is in any.
-func (s stopped) position(t *rt.Thread) (where string) {
-	for a := range t.MountedActivations {
-		if class := a.Code.Method.Class; !a.Code.Hidden && debugger.IsMyCode(class) {
-			return inspect.Where(a.Location)
-		} else if where == "" && !a.Code.Hidden {
-			where = inspect.Where(a.Location)
-		}
-	}
-	return where
-}
-
 func (s stopped) listThreads(string) error {
 	var rows [][]string
-	for _, t := range s.LiveThreads() {
-		rows = append(rows, []string{marked(t == s.thread, fmt.Sprintf("%3d", t.ID)), inspect.ThreadName(t), inspect.Activity(t), s.position(t)})
+	for t := range s.AllThreads {
+		rows = append(rows, []string{marked(t.ID == s.thread.ID, fmt.Sprintf("%3s", threadNumber(t))), inspect.ThreadName(t), inspect.Activity(t), inspect.Where(debugger.Position(t))})
 	}
-	s.table(rows)
+	if s.table(rows); len(s.Unmounted()) > debugger.MaxUnmounted {
+		s.printf("      %s %d more virtual threads", inspect.Ellipsis, len(s.Unmounted())-debugger.MaxUnmounted)
+	}
 	return nil
 }
 
+// threadNumber spells a virtual thread with no carrier as Java does.
+func threadNumber(t *rt.Thread) string {
+	if t.IsCopy {
+		return fmt.Sprint("#", t.JavaID())
+	}
+	return fmt.Sprint(t.ID)
+}
+
+func threadTitle(t *rt.Thread) string {
+	return fmt.Sprintf("Thread %s, %s, %s", threadNumber(t), inspect.ThreadName(t), inspect.Activity(t))
+}
+
 func (s stopped) chooseThread(arg string) error {
-	if threads := s.LiveThreads(); arg != "" {
-		i := slices.IndexFunc(threads, func(t *rt.Thread) bool {
-			return strconv.FormatInt(t.ID, 10) == arg || inspect.ThreadName(t) == strings.Trim(arg, `"`)
-		})
-		if i < 0 {
+	if arg != "" {
+		var chosen *rt.Thread
+		for t := range s.AllThreads {
+			if chosen == nil && (threadNumber(t) == arg || inspect.ThreadName(t) == strings.Trim(arg, `"`)) {
+				chosen = s.Thread(t.ID)
+			}
+		}
+		if chosen == nil {
 			return fmt.Errorf("there is no thread %s. `threads` lists them", arg)
 		}
-		s.thread = threads[i]
+		s.thread = chosen
 		s.selectOwnFrame()
 	}
-	s.printf("Thread %d, %s, %s", s.thread.ID, inspect.ThreadName(s.thread), inspect.Activity(s.thread))
+	s.printf("%s", threadTitle(s.thread))
 	if _, err := s.frame(); err == nil {
 		return s.showFrame()
 	}
@@ -181,32 +184,25 @@ func (s stopped) chooseThread(arg string) error {
 }
 
 func (s stopped) locks(string) error {
-	anything := false
-	for _, t := range s.LiveThreads() {
-		var lines []string
-		var held []heap.Ref
-		for _, monitor := range t.Monitors() {
-			if monitor.Object != 0 && !slices.Contains(held, monitor.Object) {
-				held, lines = append(held, monitor.Object), append(lines, "holds "+s.label(monitor.Object))
-			}
+	lockers, deadlocks := s.Locks()
+	for _, l := range lockers {
+		s.printf("%s, at %s", s.bold(l.Name), inspect.Where(l.At))
+		for _, monitor := range l.Held {
+			s.printf("  holds %s", s.label(monitor))
 		}
-		if lock, owner := t.Obstacle(); owner != nil {
-			lines = append(lines, "wants "+s.label(lock)+", which "+inspect.ThreadName(owner)+" holds")
-		} else if t.State == rt.WaitingOnMonitor && !t.Daemon {
-			lines = append(lines, "waits to be notified on "+s.label(t.AwaitedMonitor))
-		}
-		if lines != nil {
-			anything = true
-			s.printf("%s, at %s\n  %s", s.bold(inspect.ThreadName(t)), s.position(t), strings.Join(lines, "\n  "))
+		if l.Owner != nil {
+			s.printf("  wants %s, which %s holds", s.label(l.Wants), l.Owner.Name)
+		} else if l.Wants != 0 {
+			s.printf("  waits to be notified on %s", s.label(l.Wants))
 		}
 	}
-	if !anything {
+	if len(lockers) == 0 {
 		s.printf("No thread holds a monitor, or wants a lock.")
 	}
-	for _, cycle := range s.Deadlocks() {
+	for _, cycle := range deadlocks {
 		var names []string
-		for _, t := range append(cycle, cycle[0]) {
-			names = append(names, inspect.ThreadName(t))
+		for _, l := range append(cycle, cycle[0]) {
+			names = append(names, l.Name)
 		}
 		s.notef("Deadlock: %s", strings.Join(names, " → "))
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"jdbg/breakpoints"
@@ -143,18 +142,16 @@ func (r *run) why(q *request) (any, error) {
 	return []any{r.Explainer().Class(c)}, nil
 }
 
-// thread returns the live thread with an ID, or else the one that stopped last, or else any.
+// thread returns the thread with an ID, or else the one that stopped last, or else any.
 func (r *run) thread(id int64) *rt.Thread {
-	threads := r.LiveThreads()
-	for _, wanted := range []func(*rt.Thread) bool{
-		func(t *rt.Thread) bool { return t.ID == id },
-		func(t *rt.Thread) bool { return r.stop != nil && t == r.stop.Thread },
-	} {
-		if i := slices.IndexFunc(threads, wanted); i >= 0 {
-			return threads[i]
-		}
+	t := r.Thread(id)
+	if t == nil && r.stop != nil {
+		t = r.Thread(r.stop.Thread.ID)
 	}
-	return threads[0]
+	if t == nil {
+		t = r.LiveThreads()[0]
+	}
+	return t
 }
 
 func (r *run) isPaused() bool { return r.exit == nil && r.thread(0).Suspensions() > 0 }

@@ -47,9 +47,6 @@ type thread struct {
 	State string `json:"state"`
 }
 
-// threadStates is indexed by rt.ThreadState.
-var threadStates = [...]string{"runnable", "blocked", "waiting", "sleeping", "parked", "waiting for a class", "waiting for the system", "ended"}
-
 type site struct {
 	Class  int32 `json:"class"`
 	Method int32 `json:"method"`
@@ -147,8 +144,8 @@ func (r *run) state(q *request) (any, error) {
 		}
 		return s, nil
 	}
-	for _, t := range r.LiveThreads() {
-		s.Threads = append(s.Threads, thread{t.ID, t.Name(), threadStates[t.State]})
+	for t := range r.AllThreads {
+		s.Threads = append(s.Threads, thread{t.ID, inspect.ThreadName(t), inspect.Activity(t)})
 	}
 	t := r.thread(q.Thread)
 	s.Timeline = r.timeline()

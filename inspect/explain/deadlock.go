@@ -91,7 +91,7 @@ func (e *Explainer) waitOf(t *rt.Thread) (w wait, waits bool) {
 		w.what = "a notify on a " + m.ClassOf(t.AwaitedMonitor).String()
 		if m.IsInstance(t.AwaitedMonitor, m.Known.Thread) && isIn(t, "java/lang/Thread", "join") {
 			if w.holder = m.ThreadOf(t.AwaitedMonitor); w.holder != nil {
-				w.what = "thread " + w.holder.Name() + " to end"
+				w.what = "thread " + w.holder.MountedName() + " to end"
 			}
 		}
 	case rt.Parked:
@@ -178,10 +178,10 @@ func (e *Explainer) explainCycle(cycle []wait) *deadlock {
 	node, reason := noParent, ""
 	for _, w := range cycle {
 		t := w.thread
-		d.threads, names = append(d.threads, t), append(names, t.Name())
+		d.threads, names = append(d.threads, t), append(names, t.MountedName())
 		stack := e.stackOf(t, false)
-		link := b.at(ownFrame(stack), Waiting, fmt.Sprintf("Thread %s waits for %s", t.Name(), w.what)).because(reason)
-		link.Thread, link.Millis = t.Name(), millis(e.machine.Uptime())
+		link := b.at(ownFrame(stack), Waiting, fmt.Sprintf("Thread %s waits for %s", t.MountedName(), w.what)).because(reason)
+		link.Thread, link.Millis = t.MountedName(), millis(e.machine.Uptime())
 		node = b.link(node, link)
 		switch reason = "this thread holds it"; t.State {
 		case rt.AwaitingClass:
@@ -198,7 +198,7 @@ func (e *Explainer) explainCycle(cycle []wait) *deadlock {
 		for _, at := range stack[:min(len(stack), 12)] {
 			lines = append(lines, placeOf(at).String())
 		}
-		b.facts("Stack of thread "+t.Name(), lines...)
+		b.facts("Stack of thread "+t.MountedName(), lines...)
 	}
 	b.Chain[node].ClosesCycle, b.Chain[0].Reason = true, ""
 	b.Symptom = "Deadlock between threads " + list(names)
@@ -216,7 +216,7 @@ func (e *Explainer) explainCycle(cycle []wait) *deadlock {
 // awaitedClass says why a thread needs the class that it waits for.
 func (b builder) awaitedClass(node int, w wait) {
 	c := w.thread.AwaitedClass
-	b.note(node, "Thread %s began to initialise %s because %s.", w.holder.Name(), b.withSource(c), trigger(c))
+	b.note(node, "Thread %s began to initialise %s because %s.", w.holder.MountedName(), b.withSource(c), trigger(c))
 	if sub := w.thread.Initializing(); sub != nil && sub.IsSubtypeOf(c) && initializerFrame(b.stackOf(w.thread, false), sub).Code == nil {
 		b.note(node, "It is initialising %v, which %s.", sub, inherits(sub, c.String()))
 		b.fixSubtypeCycle(c, sub)

@@ -386,7 +386,7 @@ func (b builder) fate(f *rt.Failure, i, node int, carrier rt.Throwable) {
 	var link Link
 	switch passage.Kind {
 	case rt.Escaped:
-		b.link(node, Link{Role: Symptom, Title: "Uncaught " + inspect.ShortName(carrier.Class.String()), Reason: "it ends thread " + passage.Thread.Name()})
+		b.link(node, Link{Role: Symptom, Title: "Uncaught " + inspect.ShortName(carrier.Class.String()), Reason: "it ends thread " + passage.ThreadName})
 		return
 	case rt.Caught:
 		method := inspect.ShortName(classAt(passage.At).String()) + "." + passage.At.Code.Method.Name
@@ -411,7 +411,7 @@ func (b builder) fate(f *rt.Failure, i, node int, carrier rt.Throwable) {
 	default:
 		return
 	}
-	link.Thread = passage.Thread.Name()
+	link.Thread = passage.ThreadName
 	b.link(node, link)
 }
 

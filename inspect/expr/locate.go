@@ -39,7 +39,9 @@ func (c *checker) storage(n *node) Storage {
 		fail(n.span, "this is not a variable, a field or an element")
 	}
 	s := Storage{Field: o.place.field, Type: o.letter()}
-	if v := o.place.variable; v != nil {
+	if v := o.place.variable; v != nil && c.scope.Thread.IsCopy {
+		fail(n.span, "this virtual thread has no carrier, so its locals cannot be followed")
+	} else if v != nil {
 		s.Slot = v.slot
 	}
 	for i, part := range o.place.parts {

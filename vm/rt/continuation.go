@@ -1,8 +1,10 @@
 package rt
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"strconv"
 
 	"jdbg/vm/bytecode"
 	"jdbg/vm/heap"
@@ -298,25 +300,38 @@ func (t *Thread) rebuild(s frozenStack, base heap.Addr) error {
 	return nil
 }
 
-// View lends look a copy of the stack of a virtual thread that has no carrier,
-// as a thread that never runs. Nothing may be collected meanwhile.
-func (m *Machine) View(virtual heap.Ref, look func(*Thread)) {
+// Copy returns the stack of a virtual thread that has no carrier, as a thread that only
+// the sandbox may run. Until its Discard, nothing may be collected and no checkpoint taken.
+func (m *Machine) Copy(virtual heap.Ref) *Thread {
+	const roomToEvaluate = 256 << 10
 	s := m.frozenStack(m.ContinuationOf(virtual))
-	size := heap.Addr(stackSlack)
+	size := heap.Addr(roomToEvaluate)
 	if count := len(s.frames) / 2; count > 0 {
 		top := s.frame(m, count-1, 0)
 		size += top.FP + heap.Addr(top.Code.FrameSize)
 	}
-	start := m.Heap.Stacks.Allocate(int64(size) + int64(len(s.locks))*LockEntrySize)
-	defer m.Heap.Stacks.Free(start)
-	self := m.Heap.NewHandle(virtual)
-	defer m.Heap.Release(self)
-	t := &Thread{
-		Machine: m, Object: self, Mounted: self, AwaitedMonitor: s.awaited,
-		StackStart: start, StackLimit: start + size, lockStart: start + size, lockTop: start + size,
-	}
+	start, self := m.Heap.Stacks.Allocate(int64(2*size+stackSlack)), m.Heap.NewHandle(virtual)
+	t := &Thread{Machine: m, Object: self, Mounted: self, IsCopy: true, AwaitedMonitor: s.awaited}
+	t.layOutStack(start, size)
 	_ = t.rebuild(s, start) // there is room
-	look(t)
+	return t
+}
+
+// Discard frees a Copy.
+func (t *Thread) Discard() {
+	t.Machine.Heap.Stacks.Free(t.StackStart)
+	t.lastName, t.State = t.MountedName(), Terminated
+	t.Machine.Heap.Release(t.Object)
+	t.Object, t.Mounted, t.Frames = 0, 0, nil
+}
+
+// MountedName is the name of the thread, or of the virtual thread that it carries. One with no name goes by its ID.
+func (t *Thread) MountedName() string {
+	if t.Object == 0 || t.Virtual() == 0 && t.Name() != "" {
+		return t.Name()
+	}
+	m := t.Machine
+	return cmp.Or(m.GoString(m.Object(m.Heap.Get(t.Mounted)).Ref("name")), "#"+strconv.FormatInt(t.JavaID(), 10))
 }
 
 // FrozenActivations yields those of a continuation that is not running, innermost first. Their slots cannot be read.

@@ -50,12 +50,13 @@ const (
 
 // Passage is a step in the life of a failure.
 type Passage struct {
-	Kind     PassageKind
-	Thread   *Thread
-	At       Location
-	Class    *Class
-	Thrown   *Throwable
-	Evidence Evidence // of Thrown
+	Kind       PassageKind
+	Thread     *Thread
+	ThreadName string // as it was then
+	At         Location
+	Class      *Class
+	Thrown     *Throwable
+	Evidence   Evidence // of Thrown
 }
 
 // Limits on what a program can make the history hold.
@@ -147,6 +148,7 @@ func (f *Failure) key() failureKey {
 
 // pass adds to a failure's trail. One that was left out as a repeat is listed once it does harm.
 func (m *Machine) pass(f *Failure, passage Passage) {
+	passage.ThreadName = passage.Thread.MountedName()
 	if len(f.Trail) == maxTrail {
 		f.Trail = slices.Delete(f.Trail, maxTrail/2, maxTrail/2+1)
 	}

@@ -136,7 +136,7 @@ type Moment struct {
 }
 
 func (t *Thread) moment(depth int) Moment {
-	now := Moment{Thread: t, ThreadName: t.Name(), Time: t.Machine.Uptime()}
+	now := Moment{Thread: t, ThreadName: t.MountedName(), Time: t.Machine.Uptime()}
 	for a := range t.Activations {
 		if len(now.Stack) == depth {
 			break

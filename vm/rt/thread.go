@@ -41,6 +41,8 @@ type Thread struct {
 	Daemon  bool
 	// Aside marks a thread of RunAside, which borrows another's Object.
 	Aside bool
+	// IsCopy marks one from Machine.Copy.
+	IsCopy bool
 	// ScopedValueCache belongs to the class library.
 	ScopedValueCache heap.Ref
 
@@ -114,11 +116,9 @@ func (m *Machine) NewThread(object heap.Ref, stackSize int64) (*Thread, error) {
 	m.lastThreadID++
 	t := &Thread{
 		Machine: m, ID: m.lastThreadID, Object: m.Heap.NewHandle(object), Mounted: m.Heap.NewHandle(object),
-		StackStart: start, StackLimit: start + size, Frames: make([]Frame, 0, 32),
+		Frames: make([]Frame, 0, 32),
 	}
-	t.lockStart = t.StackLimit + stackSlack
-	t.lockTop, t.lockLimit = t.lockStart, t.lockStart+size
-	t.call = Call{Machine: m, Thread: t}
+	t.layOutStack(start, size)
 	if m.current != nil {
 		t.Started = new(m.current.moment(momentDepth))
 	}
@@ -129,6 +129,13 @@ func (m *Machine) NewThread(object heap.Ref, stackSize int64) (*Thread, error) {
 	t.Publish(false)
 	m.makeReady(t)
 	return t, nil
+}
+
+// layOutStack divides twice size and stackSlack between the frames and the locks.
+func (t *Thread) layOutStack(start, size heap.Addr) {
+	t.StackStart, t.StackLimit, t.lockStart = start, start+size, start+size+stackSlack
+	t.lockTop, t.lockLimit = t.lockStart, t.lockStart+size
+	t.call = Call{Machine: t.Machine, Thread: t}
 }
 
 // ThreadOf returns the thread of a java.lang.Thread, or nil if it is not alive.
@@ -200,7 +207,7 @@ func (t *Thread) Status() int32 { return t.State.status(t.timer != nil) }
 
 // Publish writes the thread's state where Thread.getState reads it.
 func (t *Thread) Publish(timed bool) {
-	if t.standsIn || t.Aside {
+	if t.standsIn || t.Aside || t.IsCopy {
 		return
 	}
 	t.account()
