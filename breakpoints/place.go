@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"jdbg/inspect"
 	"jdbg/inspect/disasm"
 	"jdbg/internal/lazy"
 	"jdbg/vm/bytecode"
@@ -113,14 +114,6 @@ func (p *Place) notLoaded() *Unbound {
 	return unbound(NotLoaded, "class %s is not loaded yet", p.Class)
 }
 
-// SourcePath is where a class's source lies below a source root, or "" if the class does not say.
-func SourcePath(c *rt.Class) string {
-	if c.File == nil || c.File.SourceFile() == "" {
-		return ""
-	}
-	return path.Join(c.Package(), path.Base(c.File.SourceFile()))
-}
-
 func endsWith(name, tail, separator string) bool {
 	return strings.HasSuffix(separator+name, separator+tail)
 }
@@ -131,7 +124,7 @@ func isCalled(c *rt.Class, name string) bool {
 
 func (p *Place) covers(c *rt.Class) bool {
 	if p.File != "" {
-		source := SourcePath(c)
+		source := inspect.SourceFile(c)
 		return source == p.File || source != "" && !p.Exact && (endsWith(source, p.File, "/") || endsWith(p.File, source, "/"))
 	}
 	if p.Class == AnyClass {

@@ -66,7 +66,7 @@ func (g *debuggee) locals(h frameHandle) (children []child) {
 		}
 	}
 	frame, _ := g.frame(h) // a handle lasts no longer than its frame
-	locals, note := inspect.Locals(frame)
+	locals, note := inspect.Variables(frame)
 	if children = append(children, slotChildren(locals)...); note != "" {
 		children = append(children, child{Variable: inspect.Variable{Name: "(note)"}, text: note})
 	}
@@ -75,7 +75,7 @@ func (g *debuggee) locals(h frameHandle) (children []child) {
 
 func (g *debuggee) statics(view inspect.View, h frameHandle) []child {
 	frame, _ := g.frame(h)
-	locals, _ := inspect.Locals(frame)
+	locals, _ := inspect.Variables(frame)
 	children := slotChildren(view.Statics(frame.Code.Method.Class))
 	for i, static := range children {
 		if slices.ContainsFunc(locals, func(local inspect.Variable) bool { return local.Name == static.Name }) {

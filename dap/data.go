@@ -9,8 +9,6 @@ import (
 	protocol "github.com/google/go-dap"
 
 	"jdbg/breakpoints"
-	"jdbg/debugger"
-	"jdbg/inspect"
 	"jdbg/inspect/expr"
 )
 
@@ -102,20 +100,4 @@ func (g *debuggee) watchRequests(asked protocol.DataBreakpoint) (requests []*bre
 		requests = append(requests, &r)
 	}
 	return requests, nil
-}
-
-// describeAccess says what is about to happen to what a data breakpoint watches.
-func (g *debuggee) describeAccess(asked protocol.DataBreakpoint, e debugger.Event) string {
-	name, view := g.watchables[asked.DataId].name, g.view(g.stop.Thread.ID)
-	if e.Kind == breakpoints.FieldRead {
-		return name + " is about to be read"
-	}
-	if e.Value.Type == 0 {
-		return name + " may be about to change, in " + inspect.MethodName(e.Native)
-	}
-	value := g.Value(e.Value)
-	if old, ok := g.Watched(g.stop.Thread, e); ok { // which knows a boolean or a char from an int
-		value = inspect.NewValue(old.Kind, value.Bits)
-	}
-	return name + " is about to become " + view.Text(value, valueWidth)
 }

@@ -47,7 +47,7 @@ func (g *debuggee) stopped(set *debugger.EventSet) {
 		case b != nil && e.Request.Suspend != breakpoints.SuspendNone:
 			body.Reason, body.HitBreakpointIds = b.reason, append(body.HitBreakpointIds, b.id)
 			if asked, ok := b.key.(protocol.DataBreakpoint); ok {
-				body.Text = g.describeAccess(asked, e)
+				body.Text = g.watchables[asked.DataId].name + " " + g.DescribeAccess(set.Thread, e)
 			} else if _, exception := g.thrown(body.ThreadId); exception != 0 {
 				body.Text = g.view(set.Thread.ID).Text(inspect.Reference(exception), valueWidth)
 			}

@@ -107,7 +107,7 @@ func (a *adapter) loadedSources(r *request, _ *struct{}) (any, error) {
 func moduleID(class *rt.Class) any {
 	if class.Module != nil && class.Module.Name != "" {
 		return class.Module.Name
-	} else if origin := inspect.SourceOf(class).Origin; origin != "" {
+	} else if origin := inspect.OriginOf(class); origin != "" {
 		return origin
 	}
 	return nil
@@ -120,7 +120,7 @@ func newModules(known map[any]bool, classes ...*rt.Class) []protocol.Module {
 		if id := moduleID(class); id != nil && class.File != nil && !known[id] {
 			known[id] = true
 			modules = append(modules, protocol.Module{
-				Id: id, Name: filepath.Base(id.(string)), Path: inspect.SourceOf(class).Origin, Version: class.Module.Version, IsUserCode: debugger.IsMyCode(class),
+				Id: id, Name: filepath.Base(id.(string)), Path: inspect.OriginOf(class), Version: class.Module.Version, IsUserCode: debugger.IsMyCode(class),
 			})
 		}
 	}

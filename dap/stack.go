@@ -8,7 +8,6 @@ import (
 	"jdbg/breakpoints"
 	"jdbg/debugger"
 	"jdbg/inspect"
-	"jdbg/inspect/disasm"
 	"jdbg/vm"
 	"jdbg/vm/rt"
 )
@@ -28,7 +27,7 @@ func stackFeature(f *features) {
 
 func (g *debuggee) threads(*struct{}) (any, error) {
 	threads := []protocol.Thread{}
-	for t := range g.AllThreads {
+	for t := range g.ListedThreads {
 		threads = append(threads, protocol.Thread{Id: threadID(t), Name: inspect.ThreadName(t)})
 	}
 	return protocol.ThreadsResponseBody{Threads: threads}, nil
@@ -76,7 +75,7 @@ func (g *debuggee) stackTrace(args *protocol.StackTraceArguments) (any, error) {
 
 func (g *debuggee) stackFrame(frame vm.Frame) protocol.StackFrame {
 	client, method := g.adapter.client, frame.Code.Method
-	described := protocol.StackFrame{Name: inspect.ShortName(method.Class.String()) + "." + disasm.Escape(method.Name), ModuleId: moduleID(method.Class)}
+	described := protocol.StackFrame{Name: inspect.ShortMethodName(method), ModuleId: moduleID(method.Class)}
 	if !debugger.IsMyCode(method.Class) {
 		described.PresentationHint = "subtle"
 	}

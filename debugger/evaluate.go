@@ -207,7 +207,7 @@ func listVariables(o *breakpoints.Occurrence) string {
 	const width = 60
 	var texts []string
 	view := inspect.ViewOn(context.Background(), o.Thread)
-	locals, _ := inspect.Locals(vm.InnerFrames(o.Thread, 1)[0])
+	locals, _ := inspect.Variables(vm.InnerFrames(o.Thread, 1)[0])
 	for _, local := range locals {
 		texts = append(texts, local.Name+"="+view.Text(local.Value, width))
 	}

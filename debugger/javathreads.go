@@ -75,7 +75,7 @@ func (d *Target) WithStack(thread heap.Ref, look func(Stack)) error {
 	case d.SuspendCount(thread) == 0:
 		return ErrNotSuspended
 	case t == nil:
-		t = d.Copy(thread)
+		t = d.Copy(thread, 0)
 		defer t.Discard()
 		look(Stack{Inner: all(vm.Frames(t)), Thread: t})
 	case d.Heap.Get(t.Mounted) != thread:

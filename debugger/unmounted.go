@@ -3,6 +3,7 @@ package debugger
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"jdbg/vm/heap"
@@ -19,8 +20,9 @@ var ErrNoCarrier = errors.New("this virtual thread has no carrier, so it can be 
 const (
 	// copyIDs is added to a virtual thread's own ID, to keep it apart from those of platform threads.
 	copyIDs = 1_000_000_000
-	// MaxUnmounted is how many of the oldest AllThreads yields.
-	MaxUnmounted = 10_000
+	// MaxUnmounted is how many of the oldest ListedThreads yields.
+	MaxUnmounted   = 1000
+	roomToEvaluate = 256 << 10
 )
 
 // unmounted is the part of a Target that this file needs.
@@ -72,23 +74,28 @@ func (d *Target) Unmounted() []heap.Ref {
 	})
 }
 
-func (d *Target) copyOf(virtual heap.Ref) *rt.Thread {
-	t := d.Copy(virtual)
+func (d *Target) copyOf(virtual heap.Ref, room heap.Addr) *rt.Thread {
+	t := d.Copy(virtual, room)
 	t.ID = copyIDs + d.JavaID(virtual)
 	t.State, _ = d.unmountedState(virtual)
 	return t
 }
 
-// AllThreads yields LiveThreads, and then a copy of each that is Unmounted, which lasts only until the next.
-func (d *Target) AllThreads(yield func(*rt.Thread) bool) {
+// AllThreads yields LiveThreads, and then a copy of each that is Unmounted, which lasts only until the next, and cannot evaluate.
+func (d *Target) AllThreads(yield func(*rt.Thread) bool) { d.eachThread(math.MaxInt, yield) }
+
+// ListedThreads is as much of AllThreads as is worth showing.
+func (d *Target) ListedThreads(yield func(*rt.Thread) bool) { d.eachThread(MaxUnmounted, yield) }
+
+func (d *Target) eachThread(mostCopies int, yield func(*rt.Thread) bool) {
 	for _, t := range d.LiveThreads() {
 		if !yield(t) {
 			return
 		}
 	}
 	virtuals := d.Unmounted()
-	for _, virtual := range virtuals[:min(len(virtuals), MaxUnmounted)] {
-		t := d.copyOf(virtual)
+	for _, virtual := range virtuals[:min(len(virtuals), mostCopies)] {
+		t := d.copyOf(virtual, 0)
 		more := yield(t)
 		if t.Discard(); !more {
 			return
@@ -104,7 +111,7 @@ func (d *Target) Thread(id int64) *rt.Thread {
 	if id > copyIDs && d.lent[id] == nil {
 		virtuals := d.Unmounted()
 		if i := slices.IndexFunc(virtuals, func(virtual heap.Ref) bool { return copyIDs+d.JavaID(virtual) == id }); i >= 0 {
-			d.lent[id] = d.copyOf(virtuals[i])
+			d.lent[id] = d.copyOf(virtuals[i], roomToEvaluate)
 		}
 	}
 	return d.lent[id]

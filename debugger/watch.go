@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -48,8 +49,25 @@ func (d *Target) Value(v Value) inspect.Value {
 	return inspect.NewValue(v.Type, bits)
 }
 
-// Watched returns what the storage of a watch event holds, while the event holds its thread. It reports false for a local with no value.
-func (d *Target) Watched(t *rt.Thread, e Event) (inspect.Value, bool) {
+// DescribeAccess completes a sentence about the storage of a watch event, while the event holds the thread.
+func (d *Target) DescribeAccess(t *rt.Thread, e Event) string {
+	const width = 120
+	view := inspect.ViewOn(context.Background(), t)
+	old, had := d.accessed(t, e)
+	switch value := d.Value(e.Value); {
+	case e.Kind == breakpoints.FieldRead:
+		return "is about to be read: " + view.Text(old, width)
+	case e.Value.Type == 0:
+		return "may be about to change, in " + inspect.MethodName(e.Native) + ": it is " + view.Text(old, width)
+	case had: // which knows a boolean or a char from an int
+		return "is about to change: " + view.Text(old, width) + " → " + view.Text(inspect.NewValue(old.Kind, value.Bits), width)
+	default:
+		return "is about to become " + view.Text(value, width)
+	}
+}
+
+// accessed returns what the storage holds. It reports false for a local with no value.
+func (d *Target) accessed(t *rt.Thread, e Event) (inspect.Value, bool) {
 	object, _ := d.Objects.Ref(e.Object)
 	switch e.Kind {
 	case breakpoints.FieldRead, breakpoints.FieldWrite:

@@ -26,7 +26,7 @@ func Locals(f vm.Frame) (locals []Variable, note string) {
 		return nil, "This method is native, so it has no local variables."
 	}
 	table, present := f.Code.Body.Code.Variables()
-	if !present {
+	if !present && !hasVariableNames(f.Code.Pool.File) {
 		if locals = Slots(f); slices.ContainsFunc(locals, func(v Variable) bool { return strings.HasPrefix(v.Name, SlotPrefix) }) {
 			note = "Names are missing because " + ShortName(f.Code.Method.Class.String()) + " was compiled without javac -g."
 		}
@@ -41,6 +41,31 @@ func Locals(f vm.Frame) (locals []Variable, note string) {
 		}
 	}
 	return locals, ""
+}
+
+// hasVariableNames reports whether a class was compiled with them. Even then, a method with no variables has no table.
+func hasVariableNames(class *classfile.Class) bool {
+	return slices.ContainsFunc(class.Methods, func(method classfile.Member) bool {
+		code := method.Code()
+		return code != nil && code.Attributes.Get("LocalVariableTable") != nil
+	})
+}
+
+// Variables is Locals, and then the variables that a local or anonymous class has captured from the method round it.
+func Variables(f vm.Frame) (variables []Variable, note string) {
+	variables, note = Locals(f)
+	if len(variables) == 0 || variables[0].Name != "this" || variables[0].Object() == 0 {
+		return variables, note
+	}
+	for _, field := range f.Code.Method.Class.Fields {
+		name, captured := strings.CutPrefix(field.Name, "val$")
+		if name = disasm.Escape(name); captured && !slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == name }) {
+			variable := View{Machine: f.Thread.Machine}.field(variables[0].Object(), field)
+			variable.Name = name
+			variables = append(variables, variable)
+		}
+	}
+	return variables, note
 }
 
 // Slots returns every local that holds a value, whatever its name. The receiver
@@ -107,6 +132,11 @@ func slotVariable(f vm.Frame, slot vm.Slot, index int, name, descriptor string) 
 
 // MethodName spells a method with its class: com.example.Main.add.
 func MethodName(method *rt.Method) string { return disasm.Escape(method.String()) }
+
+// ShortMethodName is MethodName without the package.
+func ShortMethodName(method *rt.Method) string {
+	return ShortName(method.Class.String()) + "." + disasm.Escape(method.Name)
+}
 
 // SourcePosition spells where a location is, as a stack trace does: Main.java:5.
 func SourcePosition(l rt.Location) string {

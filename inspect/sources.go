@@ -70,12 +70,17 @@ type SourceName struct {
 	Origin string // the jar or folder that the class came from, if any
 }
 
-// SourceOf returns the name of a class's source. Its File is empty if the class does not record one.
-func SourceOf(class *rt.Class) SourceName {
+// SourceFile is where a class's source lies below a source root, or "" if the class does not say.
+func SourceFile(class *rt.Class) string {
 	if class.File == nil || class.File.SourceFile() == "" {
-		return SourceName{}
+		return ""
 	}
-	name := SourceName{File: path.Join(class.Package(), path.Base(class.File.SourceFile())), Origin: OriginOf(class)}
+	return path.Join(class.Package(), path.Base(class.File.SourceFile()))
+}
+
+// SourceOf returns the name of a class's source.
+func SourceOf(class *rt.Class) SourceName {
+	name := SourceName{File: SourceFile(class), Origin: OriginOf(class)}
 	if module, ok := strings.CutPrefix(class.History.Source, "jrt:/"); ok {
 		name.Module = module
 	}

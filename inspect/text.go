@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"jdbg/inspect/disasm"
+	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -193,12 +194,20 @@ func (p *printer) compound(object heap.Ref) {
 			p.write("Optional.empty")
 		}
 	case class.IsRecord():
-		p.fields(object, name+"[", "]")
+		if hasImplicitToString(class) || !p.described(object) {
+			p.fields(object, name+"[", "]")
+		}
 	case class.Hidden && strings.Contains(name, "$$Lambda"):
 		p.fields(object, "lambda in "+name[:strings.Index(name, "$$Lambda")]+"{", "}")
 	case !p.described(object):
 		p.fields(object, name+"{", "}")
 	}
+}
+
+// hasImplicitToString reports whether a record's is the compiler's, which only passes this to a call site.
+func hasImplicitToString(record *rt.Class) bool {
+	code := record.LookupMethod("toString", "()Ljava/lang/String;").Member.Code()
+	return code == nil || len(code.Bytes) == 7 && bytecode.Op(code.Bytes[1]) == bytecode.Invokedynamic
 }
 
 // described prints an object's toString, if its class has one and it can be had.

@@ -3,7 +3,7 @@
 // It only looks. Nothing here runs Java, loads a class or collects, except
 // that a View from ViewOn uses the sandbox. Everything must be called
 // on the machine's goroutine, and a Value that holds a reference is stale once
-// the program runs: keep a handle, or a number from Labels, to find it again.
+// the program runs: keep a handle, or a debugger's ID, to find it again.
 // All text that comes from the program is escaped, and safe to print.
 package inspect
 
@@ -104,6 +104,9 @@ func (v View) TypeName(value Value) string {
 		return "null"
 	}
 	class := v.ClassOf(object)
+	if class.Super != nil && class.Super.Flags.Has(classfile.Enum) { // a constant with a body
+		class = class.Super
+	}
 	name := ShortName(class.TypeName())
 	if class.IsArray() {
 		return strings.Replace(name, "[]", "["+strconv.Itoa(v.Heap.Length(object))+"]", 1)

@@ -112,7 +112,7 @@ func (s stopped) locate(place *breakpoints.Place) (*rt.Class, []*classfile.Membe
 	name := place.Class
 	if place.File != "" {
 		for _, class := range s.LoadedClasses() {
-			if file := inspect.SourceOf(class).File; file != "" && strings.HasSuffix("/"+file, "/"+place.File) {
+			if file := inspect.SourceFile(class); file != "" && strings.HasSuffix("/"+file, "/"+place.File) {
 				return class, nil, nil
 			}
 		}
@@ -120,6 +120,10 @@ func (s stopped) locate(place *breakpoints.Place) (*rt.Class, []*classfile.Membe
 	}
 	class, err := s.findClass(name)
 	switch {
+	case name == breakpoints.AnyClass:
+		return nil, nil, errors.New("the main class is not known yet. `next` runs to it")
+	case err != nil && place.File != "":
+		return nil, nil, fmt.Errorf("no class from %s is loaded yet", place.File)
 	case err != nil:
 		return nil, nil, err
 	case class.File == nil:

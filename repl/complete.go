@@ -60,7 +60,7 @@ func completeClass(s stopped, arg string) (start int, words []string) {
 			words = append(words, inspect.Printable(class.String()))
 		}
 	}
-	return start, append(words, inspect.ShortName(s.Program.Config.Options.Main))
+	return start, append(words, inspect.ShortName(s.Program.MainClass()))
 }
 
 func completePlace(s stopped, arg string) (start int, words []string) {
@@ -73,7 +73,7 @@ func completePlace(s stopped, arg string) (start int, words []string) {
 		return start, words
 	}
 	if class, err := s.findClass(arg[start:dot]); err == nil && class.File != nil {
-		words = append(words, inspect.Printable(path.Base(inspect.SourceOf(class).File))+":")
+		words = append(words, inspect.Printable(path.Base(inspect.SourceFile(class)))+":")
 		for _, method := range class.Methods {
 			if !method.Flags.Has(classfile.Synthetic) && method.Name[0] != '<' {
 				words = append(words, arg[start:dot+1]+inspect.Printable(method.Name))
@@ -93,7 +93,7 @@ func completeCall(s stopped, _ string) (start int, words []string) {
 }
 
 func completeThread(s stopped, _ string) (start int, words []string) {
-	for t := range s.AllThreads {
+	for t := range s.ListedThreads {
 		words = append(words, inspect.ThreadName(t))
 	}
 	return 0, words

@@ -96,13 +96,12 @@ func (s stopped) showStop(set *debugger.EventSet) error {
 	s.selectFrame(0)
 	var reasons []string
 	for _, e := range set.Events {
-		if e.Native != nil {
+		if e.Native != nil || e.Kind == breakpoints.Paused || e.Kind == breakpoints.Exception {
 			s.selectOwnFrame()
 		}
 		switch request := e.Request; {
 		case e.Kind == breakpoints.Paused:
 			reasons = append(reasons, "Paused")
-			s.selectOwnFrame()
 		case request == s.uncaught && len(set.Events) == 1:
 			reasons = append(reasons, "Uncaught exception")
 		case e.Kind == breakpoints.Step:
@@ -159,6 +158,9 @@ func (s stopped) showEvent(e debugger.Event) {
 	case breakpoints.Exception:
 		exception, _ := s.Objects.Ref(e.Object)
 		s.printf("%s", s.described(inspect.Reference(exception), pageWidth))
+		if s.depth > 0 {
+			s.printf("  thrown at %s", inspect.Where(e.Location))
+		}
 		for _, cause := range s.view.Causes(exception)[1:] {
 			s.printf("  caused by %s", s.described(inspect.Reference(cause), pageWidth))
 		}
@@ -175,17 +177,7 @@ func (s stopped) showWatched(e debugger.Event) {
 	if i := slices.IndexFunc(s.stops, func(stop *stopPoint) bool { return stop.request == e.Request }); i >= 0 {
 		subject = s.stops[i].subject
 	}
-	old, had := s.Watched(s.thread, e)
-	switch value := s.Value(e.Value); {
-	case e.Kind == breakpoints.FieldRead:
-		s.printf("%s is about to be read: %s", subject, s.view.Text(old, lineWidth))
-	case e.Value.Type == 0:
-		s.printf("%s may be about to change, in %s: it is %s", subject, inspect.MethodName(e.Native), s.view.Text(old, lineWidth))
-	case had:
-		s.printf("%s is about to change: %s → %s", subject, s.view.Text(old, lineWidth), s.view.Text(inspect.NewValue(old.Kind, value.Bits), lineWidth))
-	default:
-		s.printf("%s is about to become %s", subject, s.view.Text(value, lineWidth))
-	}
+	s.printf("%s %s", subject, s.DescribeAccess(s.thread, e))
 }
 
 func (r *REPL) restart(arg string) error {

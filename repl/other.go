@@ -16,9 +16,22 @@ func otherVerbs() []verb {
 		{"input", "TEXT|-end", "Give the program a line of standard input, or its end", `On a terminal, you can also type while the program runs.
 Otherwise, its input ends when it asks for more than it has been given.`, (*REPL).giveInput, nil},
 		{"source read", "FILE", "Run the commands in a file", "It stops at the first that fails. A line that starts with # is a comment.", (*REPL).runFile, nil},
+		{"info i", "break|locals|frame|stack|threads|display", "Show one of those, as gdb spells it", "", (*REPL).info, nil},
 		{"help h ?", "[COMMAND]", "List the commands, or describe one", "", (*REPL).help, completeVerb},
 		{"quit q exit", "", "End the program, and leave", "", func(r *REPL, _ string) error { r.quitting = true; return nil }, nil},
 	}
+}
+
+func (r *REPL) info(arg string) error {
+	name := map[string]string{
+		"b": "breakpoints", "break": "breakpoints", "breakpoints": "breakpoints", "watchpoints": "breakpoints",
+		"locals": "locals", "args": "locals", "frame": "frame", "stack": "bt", "threads": "threads", "display": "display",
+	}[arg]
+	if name == "" {
+		return errUsage
+	}
+	v, _ := findVerb(name)
+	return v.run(r, "")
 }
 
 func (r *REPL) giveInput(text string) error {

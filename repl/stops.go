@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -182,17 +183,19 @@ func (s stopped) place(text string) (place *breakpoints.Place, rest string, err 
 	if rest = strings.TrimSpace(text[len(spelled):]); spelled == "" {
 		return nil, "", errUsage
 	}
-	class, file := s.Program.Config.Options.Main, ""
+	class, file := s.Program.MainClass(), ""
 	if f, err := s.frame(); err == nil {
-		class, file = f.Code.Method.Class.String(), inspect.SourceOf(f.Code.Method.Class).File
+		class, file = f.Code.Method.Class.String(), inspect.SourceFile(f.Code.Method.Class)
 	}
 	switch name, _, _ := strings.Cut(spelled, "("); {
 	case linePattern().MatchString(spelled) && file != "":
 		spelled = file + ":" + spelled
+	case linePattern().MatchString(spelled) && class == "":
+		return nil, "", errors.New("name the file too, since the main class is not known yet. `next` runs to it")
 	case linePattern().MatchString(spelled):
 		spelled = class + ":" + spelled
 	case !strings.ContainsAny(name, ".:"):
-		spelled = class + "." + spelled
+		spelled = cmp.Or(class, breakpoints.AnyClass) + "." + spelled
 	}
 	place, err = breakpoints.ParsePlace(spelled)
 	return place, rest, err

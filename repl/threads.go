@@ -95,7 +95,7 @@ func (s stopped) chooseFrame(arg string) error {
 func (s stopped) backtrace(arg string) error {
 	const usual = 100
 	if arg == "all" {
-		for t := range s.AllThreads {
+		for t := range s.ListedThreads {
 			s.printf("%s", s.bold(threadTitle(t)))
 			s.showStack(t, usual)
 		}
@@ -141,7 +141,7 @@ func (s stopped) showStack(t *rt.Thread, limit int) {
 
 func (s stopped) listThreads(string) error {
 	var rows [][]string
-	for t := range s.AllThreads {
+	for t := range s.ListedThreads {
 		rows = append(rows, []string{marked(t.ID == s.thread.ID, fmt.Sprintf("%3s", threadNumber(t))), inspect.ThreadName(t), inspect.Activity(t), inspect.Where(debugger.Position(t))})
 	}
 	if s.table(rows); len(s.Unmounted()) > debugger.MaxUnmounted {

@@ -119,17 +119,11 @@ func (r *REPL) reverse(arg string) error {
 		} else if fromEnd {
 			return s.ReverseFromEnd(s.ctx)
 		}
-		s.selectFrame(0)
-		f, err := s.frame()
-		if err != nil {
+		if _, err := s.frame(); err != nil {
 			return err
 		}
-		var filters []breakpoints.Filter
-		if !stride.Instruction && debugger.IsMyCode(f.Code.Method.Class) {
-			filters = append(filters, breakpoints.Classes(debugger.IsMyCode))
-		}
 		stride.Thread, stride.SkipPlumbing = s.thread, true
-		return s.ReverseStep(s.ctx, stride, filters...)
+		return s.ReverseStep(s.ctx, stride, s.StayInMyCode(stride)...)
 	})
 }
 

@@ -172,7 +172,7 @@ func (s stopped) locals(string) error {
 	if err != nil {
 		return err
 	}
-	locals, note := inspect.Locals(f)
+	locals, note := inspect.Variables(f)
 	if s.showVariables(locals); note != "" {
 		s.notef("%s", note)
 	} else if len(locals) == 0 {

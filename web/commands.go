@@ -5,12 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"jdbg/breakpoints"
 	"jdbg/debugger"
 	"jdbg/inspect"
-	"jdbg/vm/classfile"
 	"jdbg/vm/rt"
 )
 
@@ -204,17 +202,16 @@ func (r *run) step(q *request) (any, error) {
 
 // addBreakpoint takes a class and a line, or a method and an offset.
 func (r *run) addBreakpoint(q *request) (any, error) {
-	place := &breakpoints.Place{Line: q.Line, Offset: q.Offset}
+	place := &breakpoints.Place{Line: q.Line}
 	if q.Method != 0 {
 		method, err := byID(r.Methods, q.Method, "method")
 		if err != nil {
 			return nil, err
 		}
-		place.Class, place.Method = method.Class.String(), method.Name
-		place.Parameters = "(" + strings.ReplaceAll(classfile.JavaParams(method.Descriptor), " ", "") + ")"
+		place = breakpoints.PlaceInMethod(method, q.Offset)
 	} else if c, err := r.classByID(q.Class); err != nil {
 		return nil, err
-	} else if place.File = inspect.SourceOf(c).File; place.File == "" || q.Line <= 0 {
+	} else if place.File = inspect.SourceFile(c); place.File == "" || q.Line <= 0 {
 		return nil, fmt.Errorf("%v has no line %d", c, q.Line)
 	}
 	return nil, r.Add(&breakpoints.Request{ID: -1, Kind: breakpoints.Breakpoint, Place: place, Suspend: breakpoints.SuspendAll})

@@ -144,7 +144,7 @@ func (r *run) state(q *request) (any, error) {
 		}
 		return s, nil
 	}
-	for t := range r.AllThreads {
+	for t := range r.ListedThreads {
 		s.Threads = append(s.Threads, thread{t.ID, inspect.ThreadName(t), inspect.Activity(t)})
 	}
 	t := r.thread(q.Thread)
@@ -180,16 +180,12 @@ func (r *run) describeStack(s *state, t *rt.Thread, selected int) {
 	s.Depth = len(frames)
 	for i, f := range frames[:min(most, len(frames))] {
 		method := f.Code.Method
-		s.Frames = append(s.Frames, frame{siteOf(f.Location), shortName(method), inspect.SourcePosition(f.Location), tierOf(method), !debugger.IsMyCode(method.Class), f.Compiled})
+		s.Frames = append(s.Frames, frame{siteOf(f.Location), inspect.ShortMethodName(method), inspect.SourcePosition(f.Location), tierOf(method), !debugger.IsMyCode(method.Class), f.Compiled})
 		if i == selected {
 			s.Slots = r.slotsOf(f)
 			s.Slots.Frame = i
 		}
 	}
-}
-
-func shortName(method *rt.Method) string {
-	return disasm.Escape(inspect.ShortName(method.Class.String()) + "." + method.Name)
 }
 
 func tierOf(method *rt.Method) string {
@@ -236,7 +232,7 @@ func (r *run) compilations(wanted func(*rt.Method) bool) []compilation {
 		if len(events) == most {
 			break
 		} else if wanted(e.Method) {
-			events = append(events, compilation{e.At.Milliseconds(), e.Method.Class.ID, e.Method.ID, shortName(e.Method), e.Tier.String(), e.LoopBCI, len(e.Inlined), e.Discarded})
+			events = append(events, compilation{e.At.Milliseconds(), e.Method.Class.ID, e.Method.ID, inspect.ShortMethodName(e.Method), e.Tier.String(), e.LoopBCI, len(e.Inlined), e.Discarded})
 		}
 	}
 	return events

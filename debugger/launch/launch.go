@@ -149,6 +149,16 @@ func (p *Program) findMain() (string, error) {
 	return main, err
 }
 
+// MainClass returns the main class if the command line names it, and else "".
+func (p *Program) MainClass() string {
+	if o := p.Config.Options; o.Mode == options.MainClass {
+		return o.Main
+	} else if _, class, named := strings.Cut(o.Main, "/"); named && o.Mode == options.Module {
+		return class
+	}
+	return ""
+}
+
 // Close removes what Compile made.
 func (p *Program) Close() {
 	if p.classes != "" {

@@ -175,7 +175,7 @@ func useOf(why rt.Cause, name string) use {
 		return use{verb: inherits(why.For, name)}
 	case why.Reason == rt.ByMachine || why.At.Code == nil:
 		return use{verb: "is needed by the machine"}
-	case by.Code.Body == nil && why.Caller.Code == nil && why.Reason == rt.ByName:
+	case by.Code.Body == nil && why.Caller.Code == nil && (why.Reason == rt.ByName || why.Reason == rt.ByDefinition):
 		return use{verb: "is asked for by name, by the JDK"}
 	case why.Reason == rt.ByVerifier:
 		return use{by, "has " + why.For.String() + " verified, which loads " + name}

@@ -66,7 +66,8 @@ func (c *checker) unknownName(n *node) {
 	case strings.HasPrefix(first.text, "#"):
 		fail(first.at, "there is no object %s, or it has been collected", first.text)
 	case note != "" && !isTypeName(first.text):
-		suggest(first, candidates, "there is no %s here. %s", first.text, note)
+		fields := slices.DeleteFunc(slices.Collect(candidates), isTypeName)
+		suggest(first, slices.Values(fields), "there is no %s here. %s", first.text, note)
 	}
 	suggest(first, candidates, "there is no %s here", first.text)
 }

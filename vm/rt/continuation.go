@@ -301,11 +301,10 @@ func (t *Thread) rebuild(s frozenStack, base heap.Addr) error {
 }
 
 // Copy returns the stack of a virtual thread that has no carrier, as a thread that only
-// the sandbox may run. Until its Discard, nothing may be collected and no checkpoint taken.
-func (m *Machine) Copy(virtual heap.Ref) *Thread {
-	const roomToEvaluate = 256 << 10
+// the sandbox may run, in that much room. Until its Discard, nothing may be collected and no checkpoint taken.
+func (m *Machine) Copy(virtual heap.Ref, room heap.Addr) *Thread {
 	s := m.frozenStack(m.ContinuationOf(virtual))
-	size := heap.Addr(roomToEvaluate)
+	size := room + heap.Addr(len(s.locks))*LockEntrySize
 	if count := len(s.frames) / 2; count > 0 {
 		top := s.frame(m, count-1, 0)
 		size += top.FP + heap.Addr(top.Code.FrameSize)

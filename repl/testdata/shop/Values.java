@@ -53,4 +53,12 @@ public class Values {
         new Values().new Inner().run(5);
         System.out.println("calls: " + calls);
     }
+
+    record Plain(String name) {}
+
+    record Worded(int id) {
+        @Override public String toString() { return "number " + id; }
+    }
+
+    enum Sign { PLUS { } }
 }
