@@ -62,7 +62,7 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 func TestHeavyWalksOverEveryProgram(t *testing.T) {
 	jdk := javatest.JDKs(t)[2]
 	for _, p := range javatest.Programs(t, jdk) {
-		if p.Name == "Signals" { // it needs a process of its own
+		if p.Name == "Signals" || p.Name == "ShrunkenFile" { // one needs a process of its own, and one changes a file under its mapping
 			continue
 		}
 		t.Run(p.Name, func(t *testing.T) {

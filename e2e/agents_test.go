@@ -67,6 +67,13 @@ var agentSources = map[string]string{
 				tools.retransformClasses(Optional.class);
 				System.out.println(Optional.empty());
 			});
+			attempt(() -> { // a method that the machine has built in, with a shift of 24 made 8
+				int before = 0;
+				for (int i = 0; i < 20_000; i++) before = Integer.reverseBytes(0x01020304);
+				tools.addTransformer(new Agent.Swap("java/lang/Integer", "\u001a\u0010\u0018\u0078\u001a", "\u001a\u0010\u0008\u0078\u001a"), true);
+				tools.retransformClasses(Integer.class);
+				System.out.println(before + " " + Integer.reverseBytes(0x01020304));
+			});
 			System.out.println(List.of(Arrays.asList(tools.getAllLoadedClasses()).containsAll(List.of(Target.class, String[].class)),
 				Arrays.asList(tools.getInitiatedClasses(App.class.getClassLoader())).contains(System.class),
 				tools.getObjectSize(new long[4]), tools.isModifiableClass(String.class), tools.isModifiableClass(int.class)));

@@ -57,6 +57,8 @@ type Class struct {
 
 	fromImage    *imageClass
 	isHelper     bool
+	hasModifiers bool
+	modifiers    classfile.Flags // a cache
 	initializer  *Thread
 	initWaiters  []*Thread
 	verifying    *verify.Progress // while linking waits for a class to load
@@ -245,6 +247,8 @@ type Method struct {
 	VTableSlot int32
 	// Overridden is set once a loaded class overrides the method.
 	Overridden bool
+	// rewritten is set once a redefinition has changed the bytecode of an intrinsic, which then is one no more.
+	rewritten bool
 }
 
 // IsStatic reports whether the method is static.

@@ -145,7 +145,7 @@ const hiddenAnnotation = "Ljdk/internal/vm/annotation/Hidden;"
 
 func (m *Machine) makeCode(method *Method) (*Code, error) {
 	switch native := m.config.Bind(method); {
-	case native != nil:
+	case native != nil && !method.rewritten:
 		return &Code{Native: native, Hidden: method.HasJDKAnnotation(hiddenAnnotation)}, nil
 	case method.Flags.Has(classfile.Native):
 		return &Code{Native: unbound}, nil

@@ -40,11 +40,13 @@ func (c *Class) Modifiers() classfile.Flags {
 	if c.IsArray() {
 		return c.Element().Modifiers()&(classfile.Public|classfile.Private|classfile.Protected) | classfile.Abstract | classfile.Final
 	}
-	flags := c.Flags
-	if inner, ok := c.InnerClassEntry(); ok {
-		flags = inner.Flags
+	if !c.hasModifiers {
+		c.modifiers, c.hasModifiers = c.Flags, true
+		if inner, ok := c.InnerClassEntry(); ok {
+			c.modifiers = inner.Flags
+		}
 	}
-	return flags &^ classfile.Super & 0x7fff
+	return c.modifiers &^ classfile.Super & 0x7fff
 }
 
 // InnerClassEntry returns what c's InnerClasses attribute says of c itself.

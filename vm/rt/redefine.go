@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -162,6 +163,10 @@ func (m *Machine) redefine(c *Class, file *classfile.Class) {
 		if !slices.Contains(c.Methods, method) {
 			changed = append(changed, method)
 		}
+		if method.Member != nil && m.rewritesIntrinsic(method, member) {
+			method.rewritten = true
+			m.discardAllCompiled() // any of it may have expanded the method
+		}
 		if method.Code != nil {
 			replaced = append(replaced, method.Code)
 			m.discardCompiled(method.Code)
@@ -197,6 +202,16 @@ func (m *Machine) redefine(c *Class, file *classfile.Class) {
 	}
 }
 
+func (m *Machine) rewritesIntrinsic(method *Method, revised *classfile.Member) bool {
+	return !method.rewritten && !method.Flags.Has(classfile.Native) && m.config.Bind(method) != nil && !bytes.Equal(method.Member.Code().Bytes, revised.Code().Bytes)
+}
+
+func (m *Machine) discardAllCompiled() {
+	for _, code := range m.Codes[1:] {
+		m.discardCompiled(code)
+	}
+}
+
 // family lists a class and then its loaded subtypes, each after its superclass.
 func (m *Machine) family(c *Class) []*Class {
 	var subtypes []*Class
@@ -212,9 +227,7 @@ func (m *Machine) family(c *Class) []*Class {
 // redispatch makes calls find their targets afresh, after the first class of a family gained or lost methods.
 func (m *Machine) redispatch(family []*Class, changed []*Method) {
 	c := family[0]
-	for _, code := range m.Codes[1:] { // any of it may have assumed where a call goes
-		m.discardCompiled(code)
-	}
+	m.discardAllCompiled() // any of it may have assumed where a call goes
 	for i, method := range slices.Concat(c.Methods, c.removed) {
 		method.Index = int32(i)
 	}

@@ -150,8 +150,10 @@ func (s *scheduler) StartedThreads() int64 { return s.lastThreadID }
 
 // LiveThreads lists the threads that Java can see.
 func (m *Machine) LiveThreads() []*Thread {
+	alive, name := m.Known.Thread.Offset("eetop"), m.Known.Thread.Offset("name")
 	return slices.DeleteFunc(slices.Clone(m.Threads), func(t *Thread) bool {
-		return t.Aside || t.Java().Get("eetop") == 0 || t.Java().Ref("name") == 0
+		object := m.Heap.Get(t.Object).Addr()
+		return t.Aside || *m.Heap.U64(object + alive) == 0 || *m.Heap.RefAt(object + name) == 0
 	})
 }
 

@@ -20,6 +20,7 @@ func TestFilesSocketsAndProcessesReplayWithoutTheHost(t *testing.T) {
 			t.Parallel()
 			log := &world.Log{}
 			want := run(t, world.Config{Record: log}, p.Args()...)
+			checkAnswers(t, log)
 			got := run(t, world.Config{Replay: log}, p.Args()...)
 			if p.Name == "Processes" { // a child writes some of its output
 				got.output = want.output

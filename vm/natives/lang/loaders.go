@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -45,21 +46,33 @@ func bindLoaders(table *bind.Table) {
 	table.Natives("jdk/internal/loader/BootLoader", bind.Methods{
 		"setBootLoaderUnnamedModule0": func(c *rt.Call) error { c.BindModule(c.Boot.Unnamed, c.Ref(0)); return nil },
 		"getSystemPackageNames": func(c *rt.Call) error {
-			return c.ReturnRef(c.NewStrings(slices.Sorted(maps.Keys(bootPackages(c)))))
+			packages := map[string]bool{}
+			for class := range packagedBootClasses(c) {
+				packages[class.Package()] = true
+			}
+			return c.ReturnRef(c.NewStrings(slices.Sorted(maps.Keys(packages))))
 		},
-		"getSystemPackageLocation": func(c *rt.Call) error { return c.ReturnRef(optionalString(c, bootPackages(c)[c.Text(0)])) },
+		"getSystemPackageLocation": func(c *rt.Call) error {
+			name := c.UTFString(c.Ref(0))
+			for class := range packagedBootClasses(c) {
+				if strings.HasPrefix(class.Name, name) && class.Package() == name {
+					return c.ReturnString(class.History.Source)
+				}
+			}
+			return c.ReturnRef(0)
+		},
 	})
 }
 
-// bootPackages maps the packages in which the boot loader has a class to where they came from.
-func bootPackages(c *rt.Call) map[string]string {
-	packages := map[string]string{}
-	for _, class := range c.Classes[1:] {
-		if class.Loader == c.Boot && class.File != nil && class.Package() != "" && packages[class.Package()] == "" {
-			packages[class.Package()] = class.History.Source
+// packagedBootClasses leaves out jdbg's own, which come from nowhere.
+func packagedBootClasses(c *rt.Call) iter.Seq[*rt.Class] {
+	return func(yield func(*rt.Class) bool) {
+		for _, class := range c.Classes[1:] {
+			if class.Loader == c.Boot && class.File != nil && !class.Hidden && !c.IsHelper(class) && strings.Contains(class.Name, "/") && !yield(class) {
+				return
+			}
 		}
 	}
-	return packages
 }
 
 // definition says how to define a class; loader, name, domain and classData (unless 0) number the native's arguments.

@@ -15,9 +15,10 @@ const (
 )
 
 func bindThreads(table *bind.Table) {
-	cpuTime, allocation := true, true
-	cpuTimeEnabled, enableCPUTime := setting(func(*rt.Call) *bool { return &cpuTime })
-	allocationEnabled, enableAllocation := setting(func(*rt.Call) *bool { return &allocation })
+	enabled := &struct{ cpuTime, allocation bool }{true, true}
+	table.Keep(enabled)
+	cpuTimeEnabled, enableCPUTime := setting(func(*rt.Call) *bool { return &enabled.cpuTime })
+	allocationEnabled, enableAllocation := setting(func(*rt.Call) *bool { return &enabled.allocation })
 	contentionEnabled, enableContention := setting(func(c *rt.Call) *bool { return &c.TimesContention })
 	count := func(counts func(*rt.Thread) bool) rt.Native {
 		return func(c *rt.Call) error {
@@ -65,13 +66,17 @@ func threadsWithIDs(c *rt.Call, ids ...int64) []*rt.Thread {
 	if slices.Equal(ids, []int64{0}) {
 		return []*rt.Thread{c.Thread}
 	}
-	byID := map[int64]*rt.Thread{}
-	for _, t := range c.LiveThreads() {
-		byID[t.Java().Get("tid").Long()] = t
-	}
+	live, field := c.LiveThreads(), c.Known.Thread.Offset("tid")
+	idOf := func(t *rt.Thread) int64 { return c.Slot(t.Java().Self.Addr() + field).Long() }
 	threads := make([]*rt.Thread, len(ids))
 	for i, id := range ids {
-		threads[i] = byID[id]
+		at := i // where it is if the IDs are those of all threads
+		if at >= len(live) || idOf(live[at]) != id {
+			at = slices.IndexFunc(live, func(t *rt.Thread) bool { return idOf(t) == id })
+		}
+		if at >= 0 {
+			threads[i] = live[at]
+		}
 	}
 	return threads
 }

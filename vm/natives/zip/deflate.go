@@ -47,8 +47,8 @@ type deflater struct {
 	block       block
 }
 
-func newDeflater(level, strategy int, raw bool) *deflater {
-	return &deflater{level: actualLevel(level), strategy: strategy, raw: raw}
+func (z *deflater) configure(level, strategy int, raw bool) {
+	z.level, z.strategy, z.raw = actualLevel(level), strategy, raw
 }
 
 func actualLevel(level int) int {

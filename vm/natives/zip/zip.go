@@ -84,8 +84,12 @@ func (z *deflater) report() status { return z.status }
 
 // bindStreams binds the natives of Inflater or Deflater. The four that do the
 // work are named by verb; they call run, with the index of their remaining arguments.
-func bindStreams[S stream](t *bind.Table, class, verb string, create func(*rt.Call) S, run func(c *rt.Call, s S, input, output []byte, rest int) int) {
+func bindStreams[T any, S interface {
+	*T
+	stream
+}](t *bind.Table, class, verb string, configure func(*rt.Call, S), run func(c *rt.Call, s S, input, output []byte, rest int) int) {
 	var streams host.Handles[S]
+	var spare S // the one that ended last: a stream is large, and programs make one for each message
 	setDictionary := func(from buffer) rt.Native {
 		return func(c *rt.Call) error {
 			if !world.Get(c.World, "zip dictionary", func() bool { return streams.Get(c.Long(0)).setDictionary(from.view(c, 1)) }) {
@@ -106,7 +110,13 @@ func bindStreams[S stream](t *bind.Table, class, verb string, create func(*rt.Ca
 		"initIDs": bind.Nothing,
 		"init": func(c *rt.Call) error {
 			return c.ReturnLong(world.Get(c.World, "zip init", func() int64 {
-				s := create(c)
+				s := spare
+				if spare = nil; s == nil {
+					s = new(T)
+				} else {
+					*s = *new(T)
+				}
+				configure(c, s)
 				s.reset()
 				return streams.Add(s)
 			}))
@@ -115,7 +125,7 @@ func bindStreams[S stream](t *bind.Table, class, verb string, create func(*rt.Ca
 			return world.Do(c.World, "zip reset", func() error { streams.Get(c.Long(0)).reset(); return nil })
 		},
 		"end": func(c *rt.Call) error {
-			return world.Do(c.World, "zip end", func() error { streams.Remove(c.Long(0)); return nil })
+			return world.Do(c.World, "zip end", func() error { spare = streams.Remove(c.Long(0)); return nil })
 		},
 		"getAdler": func(c *rt.Call) error {
 			return c.ReturnInt(int32(world.Get(c.World, "zip adler", func() uint32 { return streams.Get(c.Long(0)).report().Adler })))
@@ -145,15 +155,13 @@ func finishCall(c *rt.Call, written int, s status) error {
 
 func bindInflater(t *bind.Table) {
 	bindStreams(t, "java/util/zip/Inflater", "inflate",
-		func(c *rt.Call) *inflater { return &inflater{raw: c.Bool(0)} },
+		func(c *rt.Call, z *inflater) { z.raw = c.Bool(0) },
 		func(_ *rt.Call, z *inflater, input, output []byte, _ int) int { return z.run(input, output) })
 }
 
 func bindDeflater(t *bind.Table) {
 	bindStreams(t, "java/util/zip/Deflater", "deflate",
-		func(c *rt.Call) *deflater {
-			return newDeflater(int(c.Int(0)), int(c.Int(1)), c.Bool(2))
-		},
+		func(c *rt.Call, z *deflater) { z.configure(int(c.Int(0)), int(c.Int(1)), c.Bool(2)) },
 		func(c *rt.Call, z *deflater, input, output []byte, rest int) int {
 			if parameters := int(c.Int(rest + 1)); parameters&1 != 0 {
 				return z.setParameters(input, output, parameters>>3, parameters>>1&3)

@@ -97,7 +97,8 @@ func FuzzInflate(f *testing.F) {
 
 func TestDeflatingSurvivesFlushesAndChangesOfLevel(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
-	z := newDeflater(flate.DefaultCompression, 0, false)
+	z := new(deflater)
+	z.configure(flate.DefaultCompression, 0, false)
 	for i := range 100 {
 		data, dictionary := sample(r, r.IntN(1<<(4+r.IntN(15)))), sample(r, i%2*r.IntN(40_000))
 		z.reset()
@@ -133,7 +134,8 @@ func BenchmarkDeflate(b *testing.B) {
 	data := sample(rand.New(rand.NewPCG(4, 4)), 1<<20)
 	room := make([]byte, len(data))
 	b.SetBytes(int64(len(data)))
-	for z := newDeflater(defaultLevel, 0, false); b.Loop(); {
+	z := new(deflater)
+	for z.configure(defaultLevel, 0, false); b.Loop(); {
 		z.reset()
 		z.run(data, room, finish)
 	}
