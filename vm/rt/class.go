@@ -56,6 +56,8 @@ type Class struct {
 	History History
 
 	fromImage    *imageClass
+	life         *lifetime
+	untied       bool // see Definition
 	isHelper     bool
 	hasModifiers bool
 	modifiers    classfile.Flags // a cache

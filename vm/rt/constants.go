@@ -20,7 +20,10 @@ func (t *Thread) ResolveConstant(p *Pool, index int) (heap.Handle, error) {
 	entry, err := p.resolve(index, func() (*Entry, error) {
 		switch tag := file.Tag(index); tag {
 		case classfile.TagString:
-			return &Entry{Object: m.literal(file.Text(index))}, nil
+			if p.Class.life != nil {
+				return &Entry{Object: m.Hold(p, m.Literal(file.Text(index)))}, nil
+			}
+			return &Entry{Object: m.pin(m.literal(file.Text(index)))}, nil
 		case classfile.TagMethodType:
 			return nil, t.linkInJava(p, index, index, linkage{descriptor: file.Text(index)})
 		case classfile.TagMethodHandle:
@@ -121,7 +124,15 @@ func (t *Thread) linkInJava(p *Pool, site, index int, l linkage) error {
 		return err
 	}
 	return m.First("link", Int(p.ID), Int(int32(site)), Int(int32(index)), Int(int32(p.File.Pool.Tag(index))), Ref(p.Class.Mirror),
-		Int(int32(l.kind)), Ref(l.holder), Ref(m.Heap.Get(m.literal(l.name))), Ref(resultClass.Mirror), Ref(params), Ref(l.args))
+		Int(int32(l.kind)), Ref(l.holder), Ref(m.Literal(l.name)), Ref(resultClass.Mirror), Ref(params), Ref(l.args))
+}
+
+// LinkedEntry makes the entry for what java.lang.invoke has linked: a constant, or a call with its appendix.
+func (m *Machine) LinkedEntry(p *Pool, method *Method, object heap.Ref) *Entry {
+	if method != nil && method.Class.life != nil {
+		m.Hold(p, method.Class.Mirror)
+	}
+	return &Entry{Method: method, Object: m.Hold(p, object)}
 }
 
 // ParameterTypes loads the parameter types of a method descriptor as c sees them, into a Class[].

@@ -17,6 +17,8 @@ type Definition struct {
 	// A hidden class is unknown to its loader. It joins NestHost's nest, if that is set.
 	Hidden   bool
 	NestHost *Class
+	// An Untied hidden class can be unloaded before its loader is.
+	Untied bool
 
 	// The boot loader may know more.
 	module    *Module
@@ -33,7 +35,7 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 		return nil, Throw(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
 	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Bytes: d.Data, Loader: d.Loader, Hidden: d.Hidden, nestHost: d.NestHost}
-	c.fromImage = d.fromImage
+	c.fromImage, c.untied = d.fromImage, d.Untied
 	if d.Base != nil {
 		c.Bytes = d.Base
 	}
@@ -120,6 +122,9 @@ func (m *Machine) Complete(c *Class) error {
 	}
 	if err := m.admit(c.Loader, c); err != nil {
 		return err
+	}
+	if c.untied {
+		m.liveAlone(c)
 	}
 	c.Pool = m.newPool(c)
 	m.makeFields(c)

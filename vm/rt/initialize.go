@@ -44,7 +44,7 @@ func (m *Machine) assignConstants(c *Class) {
 		switch index := f.Attributes.ConstantValue(); {
 		case index == 0:
 		case IsReference(f.Type):
-			m.Store(f.Offset, f.Type, Ref(m.Heap.Get(m.literal(c.File.Pool.Text(index)))))
+			m.Store(f.Offset, f.Type, Ref(m.Literal(c.File.Pool.Text(index))))
 		default:
 			m.Store(f.Offset, f.Type, Value(c.File.Pool.Bits(index)))
 		}

@@ -114,7 +114,7 @@ func (m *Machine) makeFields(c *Class) {
 		switch {
 		case !f.IsStatic():
 		case IsReference(f.Type):
-			f.Offset = heap.Addr(m.NewHandle(c.Loader, 0))
+			f.Offset = heap.Addr(m.newHandle(c.life, 0))
 		default:
 			f.Offset = m.Heap.NewStatic()
 		}

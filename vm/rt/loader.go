@@ -23,27 +23,26 @@ type Loader struct {
 
 	class       *Class // of Object
 	constraints map[string]constraint
-	spare       []*Class // see Recycle
-	// These three serve unloading. The group is nil for the loaders that the JDK made.
-	group       *heap.Group
-	lostItsCode bool
-	name        string
+	spare       []*Class  // see Recycle
+	life        *lifetime // nil for the loaders that the JDK made
+	name        string    // which outlasts Object
 }
 
 func (m *Machine) newLoader(object heap.Ref) *Loader {
 	l := &Loader{ID: int32(len(m.Loaders)), Classes: map[string]*Class{}, Packages: map[string]*Package{}, constraints: map[string]constraint{}}
 	m.Loaders = append(m.Loaders, l)
-	l.Unnamed = m.newModule("", l)
 	if object != 0 {
 		if l.class = m.ClassOf(object); l.IsJDK() || l.isApplication() {
 			l.Object = m.Heap.NewHandle(object)
 		} else {
-			l.group, m.mortal = m.Heap.NewGroup(object), append(m.mortal, l)
-			l.Object = l.group.Anchor
+			l.life = m.newLifetime(object, l)
+			l.Object = l.life.group.Anchor
 		}
 		l.name = m.GoString(m.Object(object).Ref("nameAndId"))
 		l.Made = m.Journal.origins[object]
 		m.Object(object).SetInt(injectedID, l.ID)
+	}
+	if l.Unnamed = m.newModule("", l); object != 0 {
 		m.BindModule(l.Unnamed, m.Object(object).Ref("unnamedModule"))
 	}
 	return l
@@ -205,8 +204,8 @@ func (t *Thread) Initiated(l *Loader, name string, c *Class) error {
 	if err := t.Machine.admit(l, c); err != nil {
 		return err
 	}
-	if l.Classes[name] == nil && c.Loader.group != nil {
-		t.Machine.NewHandle(l, c.Mirror) // its code may now use the class
+	if l.Classes[name] == nil && c.life != nil {
+		t.Machine.newHandle(l.life, c.Mirror) // its code may now use the class
 	}
 	l.Classes[name] = c
 	return nil

@@ -19,8 +19,8 @@ func (m *Machine) Mirrored(mirror heap.Ref) *Class {
 func (m *Machine) makeMirror(c *Class) {
 	c.Mirror = m.Heap.NewPinned(m.Known.Class.Shape)
 	*m.Heap.U32(heap.Addr(c.Shape) + ShapeMirror) = uint32(c.Mirror)
-	if group := c.Loader.group; group != nil {
-		m.Heap.Join(group, c.Shape, c.Mirror)
+	if c.life != nil {
+		m.Heap.Join(c.life.group, c.Shape, c.Mirror)
 	}
 	mirror := m.Object(c.Mirror)
 	mirror.SetInt(injectedShape, int32(c.Shape))
@@ -107,4 +107,9 @@ func (m *Machine) completeSynthetic(c *Class, access classfile.Flags) *Class {
 func (m *Machine) register(c *Class) {
 	c.ID = int32(len(m.Classes))
 	m.Classes = append(m.Classes, c)
+	if c.IsArray() {
+		m.enlist(c, c.Component.life)
+	} else if !c.untied {
+		m.enlist(c, c.Loader.life)
+	}
 }

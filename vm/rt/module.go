@@ -27,6 +27,9 @@ type Package struct {
 func (m *Machine) newModule(name string, l *Loader) *Module {
 	module := &Module{ID: int32(len(m.Modules)), Name: name, Loader: l}
 	m.Modules = append(m.Modules, module)
+	if l.life != nil {
+		l.life.modules = append(l.life.modules, module)
+	}
 	return module
 }
 
@@ -90,7 +93,7 @@ func (m *Machine) BindModule(module *Module, object heap.Ref) {
 	if object == 0 {
 		return
 	}
-	module.Object = m.NewHandle(module.Loader, object)
+	module.Object = m.newHandle(module.Loader.life, object)
 	m.Object(object).SetInt(injectedID, module.ID)
 	if module != m.javaBase() && module != m.Boot.Unnamed {
 		return

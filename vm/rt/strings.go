@@ -111,8 +111,8 @@ func (m *Machine) UTFString(s heap.Ref) string {
 	return classfile.EncodeUTF(m.Chars(s))
 }
 
-// stringTable holds the interned strings. Literals are held by a handle; the
-// others may be collected.
+// stringTable holds the interned strings. The literals of classes that are never
+// unloaded are held by a handle; the others may be collected.
 type stringTable struct {
 	byCoder [2]map[string]*interned
 	young   []*interned
@@ -160,19 +160,21 @@ func (m *Machine) pin(entry *interned) heap.Handle {
 	return entry.handle
 }
 
-// literal returns the interned String for modified UTF-8.
-func (m *Machine) literal(modified string) heap.Handle {
+func (m *Machine) literal(modified string) *interned {
 	coder, value := encodeUTF(modified)
-	return m.pin(m.strings.find(coder, value, func() heap.Ref { return m.newStringOf(coder, value) }))
+	return m.strings.find(coder, value, func() heap.Ref { return m.newStringOf(coder, value) })
 }
 
 // Literal returns the interned String for modified UTF-8.
-func (m *Machine) Literal(modified string) heap.Ref { return m.Heap.Get(m.literal(modified)) }
+func (m *Machine) Literal(modified string) heap.Ref { return m.share(m.literal(modified)) }
 
 // Intern is String.intern.
 func (m *Machine) Intern(s heap.Ref) heap.Ref {
 	coder, value := m.stringParts(s)
-	entry := m.strings.find(coder, value, func() heap.Ref { return s })
+	return m.share(m.strings.find(coder, value, func() heap.Ref { return s }))
+}
+
+func (m *Machine) share(entry *interned) heap.Ref {
 	if m.World.Logged() { // else which String is the interned one would depend on the collector
 		m.pin(entry)
 	}

@@ -8,122 +8,177 @@ import (
 	"jdbg/vm/heap"
 )
 
-// The classes of a loader that the program made are unloaded together, by the
-// full collection that finds the loader unreachable. Its statics, constants and
-// mirrors form a heap.Group. Instances, mirrors, frames, frozen frames,
-// backtraces and other loaders that know its classes all keep it alive.
+// Classes are unloaded a lifetime at a time, by the full collection that finds
+// it unreachable. A lifetime is a loader that the program made, with its
+// classes, or one hidden class that is not tied to its loader, as those of
+// method handles are not. Its statics, constants and mirrors form a heap.Group.
+// Instances, mirrors, frames, frozen frames, backtraces and other loaders that
+// know its classes all keep it alive.
 //
-// IDs are never used again. Those of an unloaded class lead to its loader's
-// tombstone, since a compiler's profiles may still hold them.
+// IDs are never used again. Those of what is unloaded lead to tombstones, since
+// a compiler's profiles may still hold them.
 //
-// Machine code can hold a loader too, by a constant. The collector tells when
+// Machine code can hold a lifetime too, by a constant. The collector tells when
 // nothing else does; the code is then thrown away, and the next one finds it dead.
+
+// lifetime is nil for what is never unloaded.
+type lifetime struct {
+	group       *heap.Group
+	loader      *Loader // nil for a hidden class's
+	classes     []*Class
+	modules     []*Module
+	weight      int64 // about how much memory the classes take
+	lostItsCode bool
+}
 
 type unloading struct {
 	// KeepsClasses turns unloading off, for a tool that reads the history of classes.
 	// So does a recording.
 	KeepsClasses bool
 
-	mortal        []*Loader // the living loaders that have a group
-	discarding    bool      // the code that alone holds some loader is about to go
-	nextMetaspace int64     // the size that brings a collection
+	mortal     []*lifetime // the living ones
+	gone       *Class      // the tombstone, with its loader and module
+	discarding bool        // the code that alone holds some lifetime is about to go
+	// The weights of the lifetimes that the last full collection left, and of the classes since.
+	oldWeight, newWeight int64
 }
 
-const firstMetaspaceCollection = 32 << 20
+func (m *Machine) newLifetime(anchor heap.Ref, l *Loader) *lifetime {
+	life := &lifetime{group: m.Heap.NewGroup(anchor), loader: l}
+	m.mortal = append(m.mortal, life)
+	return life
+}
 
-// NewHandle returns a handle that holds r for as long as the loader's classes stay loaded.
-func (m *Machine) NewHandle(l *Loader, r heap.Ref) heap.Handle { return m.Heap.NewHandleIn(l.group, r) }
+// heapGroup is nil if life is.
+func (life *lifetime) heapGroup() *heap.Group {
+	if life == nil {
+		return nil
+	}
+	return life.group
+}
+
+func (life *lifetime) isOver() bool { return life != nil && life.group.Dead }
+
+// IsUnloaded reports whether the loader has been collected.
+func (l *Loader) IsUnloaded() bool { return l.life.isOver() }
+
+// IsUnloaded reports whether c has been unloaded, or is the tombstone of classes that have.
+func (c *Class) IsUnloaded() bool { return c.life.isOver() }
+
+// enlist puts a class in a lifetime.
+func (m *Machine) enlist(c *Class, life *lifetime) {
+	const weightPerClass, weightPerByte = 4 << 10, 4 // with its decoded and compiled code
+	if c.life = life; life != nil {
+		weight := weightPerClass + weightPerByte*int64(len(c.Bytes))
+		life.classes, life.weight, m.newWeight = append(life.classes, c), life.weight+weight, m.newWeight+weight
+	}
+}
+
+// liveAlone gives a hidden class a lifetime of its own. Its mirror must be made before the next collection.
+func (m *Machine) liveAlone(c *Class) {
+	m.enlist(c, m.newLifetime(m.Heap.New(m.Known.Object.Shape), nil))
+	if c.nestHost != nil {
+		m.newHandle(c.life, c.nestHost.Mirror)
+	}
+}
+
+// newHandle returns a handle that holds r for a lifetime.
+func (m *Machine) newHandle(life *lifetime, r heap.Ref) heap.Handle {
+	return m.Heap.NewHandleIn(life.heapGroup(), r)
+}
 
 // visitRunningClasses visits the mirrors of the classes that have a frame.
 func (m *Machine) visitRunningClasses(visit func(heap.Ref)) {
-	m.Heap.KeepGroups = m.KeepsClasses || m.World.Logged()
+	m.Heap.KeepGroups = m.keepsClasses()
 	for _, t := range m.Threads {
 		for a := range t.Activations {
-			if class := a.Code.Method.Class; class.Loader.group != nil {
+			if class := a.Code.Method.Class; class.life != nil {
 				visit(class.Mirror)
 			}
 		}
 	}
 }
 
+func (m *Machine) keepsClasses() bool { return m.KeepsClasses || m.World.Logged() }
+
 // appendKeeper adds to a list an object that keeps code's class loaded, unless the last one does or none is needed.
 func (m *Machine) appendKeeper(refs []heap.Ref, code *Code) []heap.Ref {
-	if l := code.Method.Class.Loader; l.group != nil && refs[len(refs)-1] != m.Heap.Get(l.Object) {
-		return append(refs, m.Heap.Get(l.Object))
+	if life := code.Method.Class.life; life != nil && refs[len(refs)-1] != m.Heap.Get(life.group.Anchor) {
+		return append(refs, m.Heap.Get(life.group.Anchor))
 	}
 	return refs
 }
 
 // unloadClasses follows a full collection.
 func (m *Machine) unloadClasses() {
-	before := len(m.mortal)
-	var cached []*Loader
-	m.mortal = slices.DeleteFunc(m.mortal, func(l *Loader) bool {
-		if l.group.OnlyCached && !l.lostItsCode {
-			l.lostItsCode, cached = true, append(cached, l)
+	var cached, dead []*lifetime
+	m.oldWeight, m.newWeight = 0, 0
+	m.mortal = slices.DeleteFunc(m.mortal, func(life *lifetime) bool {
+		switch {
+		case life.isOver():
+			dead = append(dead, life)
+			return true
+		case life.group.OnlyCached && !life.lostItsCode:
+			life.lostItsCode, cached = true, append(cached, life)
+		default:
+			m.oldWeight += life.weight
 		}
-		return l.group.Dead
+		return false
 	})
-	if len(m.mortal) < before {
-		m.forgetDeadLoaders()
+	if dead != nil {
+		m.buryAll(dead)
 	}
-	m.nextMetaspace = 2 * m.Metaspace.Used
 	if cached != nil {
 		m.discarding = true
 		m.Post(func() { m.discardCodeOf(cached) }) // compiled code may be what is collecting
 	}
 }
 
-func (m *Machine) discardCodeOf(loaders []*Loader) {
-	doomed := map[*Loader]bool{}
-	for _, l := range loaders {
-		doomed[l] = true
-	}
-	for _, code := range m.Codes[1:] {
-		if doomed[code.Method.Class.Loader] {
-			m.discardCompiled(code)
+func (m *Machine) discardCodeOf(doomed []*lifetime) {
+	for _, life := range doomed {
+		for _, c := range life.classes {
+			for _, code := range c.codes() {
+				m.discardCompiled(code)
+			}
 		}
 	}
 	m.discarding = false
 }
 
-// IsUnloaded reports whether the loader has been collected.
-func (l *Loader) IsUnloaded() bool { return l.group != nil && l.group.Dead }
-
-// IsUnloaded reports whether c has been unloaded, or is the tombstone of classes that have.
-func (c *Class) IsUnloaded() bool { return c.Loader.IsUnloaded() }
-
-func (m *Machine) forgetDeadLoaders() {
-	var classes []*Class
-	var codes []*Code
-	tombstones := map[*Loader]*Class{}
-	for _, c := range m.Classes[1:] {
-		if !c.IsUnloaded() || c.Loader.Classes == nil {
-			continue
+// codes lists the current code of each method that has any, even of one that a redefinition removed.
+func (c *Class) codes() (codes []*Code) {
+	for _, method := range slices.Concat(c.Methods, c.removed) {
+		if method.Code != nil {
+			codes = append(codes, method.Code)
 		}
-		if tombstones[c.Loader] == nil {
-			tombstones[c.Loader] = &Class{
-				ID: c.ID, Name: "<unloaded>", Type: 'L', Flags: classfile.Final | classfile.Abstract, Loader: c.Loader, Module: c.Loader.Unnamed,
-				Super: m.Known.Object, Shape: c.Shape, Mirror: c.Mirror, depth: 1,
-			}
-		}
-		m.Classes[c.ID] = tombstones[c.Loader]
-		classes, codes = append(classes, c), append(codes, m.bury(c)...)
 	}
-	for _, l := range m.Loaders {
-		if l.IsUnloaded() {
+	return codes
+}
+
+func (m *Machine) buryAll(dead []*lifetime) {
+	var classes []*Class
+	anyLoader := false
+	for _, life := range dead {
+		for _, c := range life.classes {
+			m.bury(c)
+		}
+		for _, module := range life.modules {
+			m.Modules[module.ID] = m.classTombstone().Module
+		}
+		if l := life.loader; l != nil {
+			m.Loaders[l.ID], anyLoader = m.classTombstone().Loader, true
 			l.Classes, l.Packages, l.constraints, l.spare = nil, nil, nil, nil
-			continue
 		}
-		maps.DeleteFunc(l.constraints, func(_ string, limit constraint) bool { return limit.class != nil && limit.class.IsUnloaded() })
-		for name, limit := range l.constraints {
-			limit.peers = slices.DeleteFunc(limit.peers, (*Loader).IsUnloaded)
-			l.constraints[name] = limit
-		}
+		classes, life.classes, life.modules = append(classes, life.classes...), nil, nil
+	}
+	if anyLoader {
+		m.dropDeadConstraints()
 	}
 	m.Post(func() {
-		for _, code := range codes {
-			m.forget(code)
+		for _, c := range classes {
+			for _, code := range c.codes() {
+				m.forget(code)
+			}
 		}
 		if hook := m.Hooks.ClassesUnloaded; hook != nil {
 			hook(classes)
@@ -131,13 +186,36 @@ func (m *Machine) forgetDeadLoaders() {
 	})
 }
 
+func (m *Machine) dropDeadConstraints() {
+	for _, l := range m.Loaders {
+		maps.DeleteFunc(l.constraints, func(_ string, limit constraint) bool { return limit.class != nil && limit.class.IsUnloaded() })
+		for name, limit := range l.constraints {
+			limit.peers = slices.DeleteFunc(limit.peers, (*Loader).IsUnloaded)
+			l.constraints[name] = limit
+		}
+	}
+}
+
+// classTombstone is the class, and its Loader and Module those, that the IDs of unloaded ones lead to.
+func (m *Machine) classTombstone() *Class {
+	if m.gone == nil {
+		const name = "<unloaded>"
+		l := &Loader{ID: -1, name: name, class: m.Known.Object, life: &lifetime{group: &heap.Group{Dead: true}}}
+		l.Unnamed = &Module{Loader: l}
+		m.gone = &Class{
+			Name: name, Type: 'L', Flags: classfile.Final | classfile.Abstract, Loader: l, Module: l.Unnamed, Super: m.Known.Object, depth: 1, life: l.life,
+		}
+	}
+	return m.gone
+}
+
 // tombstone is the method, and its Code the code, that the IDs of those that are gone lead to.
 func (m *Machine) tombstone() *Method { return m.hiddenNative("unloaded", abstract) }
 
-// bury replaces a class's methods by tombstones, and returns the code that they had.
-func (m *Machine) bury(c *Class) (codes []*Code) {
-	if c.Pool == nil {
-		return nil
+// bury makes the IDs of a class, and of its methods and code, lead to tombstones.
+func (m *Machine) bury(c *Class) {
+	if m.Classes[c.ID] = m.classTombstone(); c.Pool == nil {
+		return
 	}
 	m.Metaspace.remove(c)
 	if m.Options.LogClassLoad {
@@ -147,13 +225,12 @@ func (m *Machine) bury(c *Class) (codes []*Code) {
 	gone := m.tombstone()
 	for _, method := range slices.Concat(c.Methods, c.removed) {
 		if m.Methods[method.ID] = gone; method.Code != nil {
-			m.Codes[method.Code.ID], codes = gone.Code, append(codes, method.Code)
+			m.Codes[method.Code.ID] = gone.Code
 		}
 	}
-	return codes
 }
 
-// retryAfterDiscarding is the error that starts an operation afresh, once the code that alone holds a loader is gone.
+// retryAfterDiscarding is the error that starts an operation afresh, once the code that alone holds a lifetime is gone.
 func (m *Machine) retryAfterDiscarding() error {
 	m.Yield()
 	return errBlocked
@@ -167,11 +244,17 @@ func (m *Machine) CollectAll() error {
 	return nil
 }
 
+// isUnloadingDue reports whether the classes that might be garbage outweigh the work of finding out.
+func (m *Machine) isUnloadingDue() bool {
+	const lightest = 24 << 20
+	return !m.keepsClasses() && m.newWeight > max(lightest, m.oldWeight, m.Heap.Occupancy()[heap.Old])
+}
+
 // ReserveMetaspace makes room for a class file of some size, or fails with OutOfMemoryError. It may collect.
 func (t *Thread) ReserveMetaspace(size int) error {
 	m := t.Machine
 	exceeds := func(limit int64) bool { return limit != 0 && m.Metaspace.Used+metadataPerClass+int64(size) > limit }
-	if exceeds(m.Options.MaxMetaspace) || m.Heap.HasGroups() && exceeds(max(m.nextMetaspace, firstMetaspaceCollection)) {
+	if exceeds(m.Options.MaxMetaspace) || m.isUnloadingDue() {
 		m.Heap.CollectForMetadata(false)
 	}
 	if exceeds(m.Options.MaxMetaspace) && !m.discarding {

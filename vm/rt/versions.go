@@ -47,7 +47,7 @@ func (m *Machine) dropOldVersions() {
 			return false
 		}
 		for _, handle := range p.handles {
-			m.Heap.ReleaseFrom(p.Class.Loader.group, handle)
+			m.Heap.ReleaseFrom(p.Class.life.heapGroup(), handle)
 		}
 		m.Pools[p.ID] = nil
 		return true
@@ -95,7 +95,7 @@ func (m *Machine) forget(code *Code) {
 
 // Hold returns a handle that holds r for as long as the pool is in use.
 func (m *Machine) Hold(p *Pool, r heap.Ref) heap.Handle {
-	p.handles = append(p.handles, m.NewHandle(p.Class.Loader, r))
+	p.handles = append(p.handles, m.newHandle(p.Class.life, r))
 	return p.handles[len(p.handles)-1]
 }
 
@@ -119,7 +119,7 @@ func (m *Machine) inheritCallSites(p, old *Pool, replaced []*Code) {
 			continue
 		}
 		if entry := linked[spellConstant(p.File, index, 0)]; entry != nil {
-			p.inherited[index] = &Entry{Method: entry.Method, Object: m.Hold(p, m.Heap.Get(entry.Object))}
+			p.inherited[index] = m.LinkedEntry(p, entry.Method, m.Heap.Get(entry.Object))
 		}
 	}
 }

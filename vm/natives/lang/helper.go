@@ -83,12 +83,12 @@ func initiated(c *rt.Call) error {
 
 func linked(c *rt.Call) error {
 	pool := c.Pools[c.Int(0)]
-	entry := &rt.Entry{Object: c.Hold(pool, c.Ref(3))}
+	var method *rt.Method
 	if c.Ref(2) != 0 {
 		c.LoadInvokeOffsets()
-		entry.Method = c.MemberMethod(c.Ref(2))
+		method = c.MemberMethod(c.Ref(2))
 	}
-	if pool.Settle(int(c.Int(1)), entry) != entry {
+	if entry := c.LinkedEntry(pool, method, c.Ref(3)); pool.Settle(int(c.Int(1)), entry) != entry {
 		c.Heap.Set(entry.Object, 0)
 	}
 	return nil

@@ -79,7 +79,7 @@ func packagedBootClasses(c *rt.Call) iter.Seq[*rt.Class] {
 type definition struct {
 	loader, name, domain, classData int
 	source                          string
-	hidden                          bool
+	hidden, untied                  bool
 	nestHost                        *rt.Class
 	then                            int32
 }
@@ -143,7 +143,7 @@ func beginDefinition(c *rt.Call, file rt.Transformed, d definition) error {
 	}
 	class, err := c.Thread.BeginDefinition(rt.Definition{
 		Loader: c.LoaderOf(c.Ref(d.loader)), Name: internalName(c, d.name), Data: file.Final, Base: file.Base,
-		Source: d.source, Hidden: d.hidden, NestHost: d.nestHost,
+		Source: d.source, Hidden: d.hidden, Untied: d.untied, NestHost: d.nestHost,
 	})
 	if err != nil {
 		return err
@@ -152,9 +152,10 @@ func beginDefinition(c *rt.Call, file rt.Transformed, d definition) error {
 }
 
 func defineForLookup(c *rt.Call) error {
-	const nestmate, hidden = 1, 2
+	const nestmate, hidden, strong = 1, 2, 4
 	flags := c.Int(8)
 	d := definition{loader: 0, name: 2, domain: 6, source: c.Class(1).String(), hidden: flags&hidden != 0, classData: 9, then: thenLink}
+	d.untied = d.hidden && flags&strong == 0
 	if c.Bool(7) {
 		d.then = thenInitialize
 	}
