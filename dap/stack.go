@@ -51,12 +51,7 @@ func (g *debuggee) stackTrace(args *protocol.StackTraceArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var shown []int // lambda proxies and method handles are left out, as in a stack trace
-	for depth, frame := range frames {
-		if depth == 0 || !frame.Code.Hidden {
-			shown = append(shown, depth)
-		}
-	}
+	shown := debugger.ShownFrames(frames, 0)
 	from, to := page(args.StartFrame, args.Levels, len(shown))
 	body := protocol.StackTraceResponseBody{StackFrames: make([]protocol.StackFrame, 0, to-from), TotalFrames: len(shown)}
 	places := map[rt.Location]protocol.StackFrame{} // a deep stack has few

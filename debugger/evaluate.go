@@ -63,6 +63,9 @@ func (d *Target) Evaluate(ctx context.Context, text string, scope expr.Scope, de
 			return inspect.Value{}, err
 		}
 	}
+	if !scope.Sandboxed {
+		d.Evaluations++
+	}
 	return program.Run(ctx, scope)
 }
 

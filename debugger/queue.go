@@ -54,12 +54,6 @@ func (q *Queue[T]) Next(cancel <-chan struct{}) (item T, ok bool) {
 	}
 }
 
-// Poll returns a value if there is one now.
-func (q *Queue[T]) Poll() (item T, ok bool) {
-	item, ok, _ = q.take()
-	return item, ok
-}
-
 func (q *Queue[T]) take() (item T, ok, closed bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -16,6 +16,8 @@ type Target struct {
 	Objects *Objects
 	// Main is the thread that runs the main method.
 	Main *rt.Thread
+	// Evaluations counts those that may have changed the program.
+	Evaluations int
 
 	traveller
 	unmounted

@@ -109,7 +109,7 @@ func (r collectionReader) read(object heap.Ref) (contents, bool) {
 // askFor has any other collection or map copy itself into an array.
 func (r collectionReader) askFor(object heap.Ref) (contents, bool) {
 	implements := func(name string) bool {
-		return r.asks && r.Boot.Classes[name] != nil && r.IsInstance(object, r.Boot.Classes[name])
+		return r.call != nil && r.Boot.Classes[name] != nil && r.IsInstance(object, r.Boot.Classes[name])
 	}
 	keyed := implements("java/util/Map")
 	if keyed {

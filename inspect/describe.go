@@ -12,7 +12,7 @@ import (
 // sandbox on a stopped thread. A method that is refused is not called again, so a list of such objects costs no more than one.
 func ViewOn(ctx context.Context, t *rt.Thread) View {
 	refused := map[*rt.Method]bool{}
-	return View{Machine: t.Machine, asks: true, call: func(method *rt.Method, args ...rt.Value) heap.Ref {
+	return View{Machine: t.Machine, call: func(method *rt.Method, args ...rt.Value) heap.Ref {
 		if refused[method] {
 			return 0
 		}
@@ -20,12 +20,6 @@ func ViewOn(ctx context.Context, t *rt.Thread) View {
 		refused[method] = err != nil
 		return outcome.Result.Ref()
 	}}
-}
-
-// Passive returns a View that runs none of the program's code, for what is shown over and over.
-func (v View) Passive() View {
-	v.asks = false
-	return v
 }
 
 // ask calls an object's method that has no parameters.

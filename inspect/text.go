@@ -212,7 +212,7 @@ func hasImplicitToString(record *rt.Class) bool {
 
 // described prints an object's toString, if its class has one and it can be had.
 func (p *printer) described(object heap.Ref) bool {
-	if !p.asks || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
+	if p.call == nil || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
 		return false
 	}
 	text := p.ask(object, "toString", "()Ljava/lang/String;")

@@ -89,9 +89,8 @@ func ShortName(javaName string) string {
 // View reads the values of one machine.
 type View struct {
 	*rt.Machine
-	// call, which ViewOn sets, returns 0 if a method cannot be called harmlessly. Unless asks is set, it is only for numbers.
+	// call, which ViewOn sets, returns 0 if a method cannot be called harmlessly.
 	call func(method *rt.Method, args ...rt.Value) heap.Ref
-	asks bool
 }
 
 // TypeName spells the run-time type of a value without its package: int, ArrayList, String[3], null.

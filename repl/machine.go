@@ -8,7 +8,6 @@ import (
 
 	"jdbg/debugger"
 	"jdbg/inspect"
-	"jdbg/vm/rt"
 )
 
 func machineVerbs() []verb {
@@ -22,31 +21,14 @@ func machineVerbs() []verb {
 }
 
 func (s stopped) loaders(string) error {
-	defined, children := map[*rt.Loader]int{}, map[*rt.Loader][]*rt.Loader{}
-	for _, class := range s.Classes[1:] {
-		if class.File != nil && class.State >= rt.Loaded && !class.IsTrusted() {
-			defined[class.Loader]++
-		}
-	}
-	for i := 1; i < len(s.Loaders); i++ { // asking for a parent can add it
-		if l, object := s.Loaders[i], s.Heap.Get(s.Loaders[i].Object); object != 0 && !l.IsReflective() {
-			parent := s.LoaderOf(s.Object(object).Ref("parent"))
-			children[parent] = append(children[parent], l)
-		}
-	}
 	var rows [][]string
-	var visit func(l *rt.Loader, indent string)
-	visit = func(l *rt.Loader, indent string) {
+	for _, l := range s.LoaderTree() {
 		name, label := "bootstrap", ""
-		if object := s.Heap.Get(l.Object); object != 0 {
-			name, label = cmp.Or(inspect.Printable(s.GoString(s.Object(object).Ref("name"))), "(unnamed)"), s.label(object)
+		if l.Object != 0 {
+			name, label = cmp.Or(inspect.Printable(s.GoString(s.Object(l.Object).Ref("name"))), "(unnamed)"), s.label(l.Object)
 		}
-		rows = append(rows, []string{indent + name, plural(defined[l], "class"), label})
-		for _, child := range children[l] {
-			visit(child, indent+"  ")
-		}
+		rows = append(rows, []string{strings.Repeat("  ", l.Depth) + name, plural(l.Classes, "class"), label})
 	}
-	visit(s.Boot, "")
 	s.table(rows)
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"jdbg/breakpoints"
 	"jdbg/debugger"
 	"jdbg/inspect"
-	"jdbg/vm"
 	"jdbg/vm/classfile"
 	"jdbg/vm/rt"
 )
@@ -139,7 +138,7 @@ func (s stopped) showStop(set *debugger.EventSet) error {
 // selectOwnFrame selects the innermost frame of the program's own code, if there is one.
 func (s stopped) selectOwnFrame() {
 	frames, _ := s.Frames(s.thread)
-	s.selectFrame(max(0, slices.IndexFunc(frames, func(f vm.Frame) bool { return debugger.IsMyCode(f.Code.Method.Class) && !f.Code.Hidden })))
+	s.selectFrame(debugger.OwnFrame(frames))
 }
 
 func (s stopped) showEvent(e debugger.Event) {

@@ -2,7 +2,6 @@ package repl
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -130,11 +129,7 @@ func (r *REPL) awaitHalt() *debugger.EventSet {
 			return set
 		case <-interrupted:
 			interrupted = nil
-			r.session.Post(func(d *debugger.Target) {
-				if !slices.ContainsFunc(d.Threads, func(t *rt.Thread) bool { return t.Suspensions() > 0 }) {
-					d.Pause()
-				}
-			})
+			r.session.Post((*debugger.Target).PauseIfRunning)
 		case <-starved:
 			input := r.input
 			r.session.Post(func(d *debugger.Target) {

@@ -1,20 +1,15 @@
 package repl
 
 import (
-	"slices"
-
 	"jdbg/breakpoints"
 	"jdbg/debugger"
-	"jdbg/vm/rt"
 )
 
 // catchUp comes before each command when another front end shares the session,
 // and may have moved the program. It pauses one that runs, and shows the latest stop.
 func (r *REPL) catchUp() error {
 	_ = r.session.Do(func(d *debugger.Target) error { // if the program has ended, halts says so
-		if !slices.ContainsFunc(d.Threads, func(t *rt.Thread) bool { return t.Suspensions() > 0 }) {
-			d.Pause()
-		}
+		d.PauseIfRunning()
 		return nil
 	})
 	var latest *debugger.EventSet

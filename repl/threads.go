@@ -109,15 +109,15 @@ func (s stopped) backtrace(arg string) error {
 	return nil
 }
 
-// showStack leaves out the frames of lambda proxies and method handles, as a stack trace does.
 func (s stopped) showStack(t *rt.Thread, limit int) {
 	frames, _ := s.Frames(t)
 	var lines []string
-	for i, f := range frames[:min(limit, len(frames))] {
-		selected := t.ID == s.thread.ID && i == s.depth
-		if f.Code.Hidden && !selected {
-			continue
-		}
+	current := -1
+	if t.ID == s.thread.ID {
+		current = s.depth
+	}
+	for _, i := range debugger.ShownFrames(frames[:min(limit, len(frames))], current) {
+		f, selected := frames[i], i == current
 		line := marked(selected, fmt.Sprintf("%3d  %s", i, inspect.Where(f.Location)))
 		if f.Compiled {
 			line += "  [compiled]"

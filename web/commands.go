@@ -23,6 +23,9 @@ type run struct {
 	stop  *debugger.EventSet // the latest that suspended the program
 	stops int
 	exit  *debugger.Event
+
+	slots        *slots
+	slotsVersion slotsVersion
 	// numbered gives each breakpoint its index, since the front ends that share a session number theirs as they like.
 	numbered []*breakpoints.Request
 }
@@ -152,7 +155,7 @@ func (r *run) thread(id int64) *rt.Thread {
 	return t
 }
 
-func (r *run) isPaused() bool { return r.exit == nil && r.thread(0).Suspensions() > 0 }
+func (r *run) isPaused() bool { return r.exit == nil && r.IsStopped() }
 
 func (r *run) resume(*request) (any, error) {
 	if r.isPaused() {
@@ -163,9 +166,7 @@ func (r *run) resume(*request) (any, error) {
 }
 
 func (r *run) pause(*request) (any, error) {
-	if !r.isPaused() {
-		r.Pause()
-	}
+	r.PauseIfRunning()
 	return nil, nil
 }
 

@@ -76,6 +76,14 @@ type slots struct {
 	Note     string  `json:"note"`
 }
 
+// slotsVersion changes whenever a frame's slots may have. The page polls, and their texts run the program's toString.
+type slotsVersion struct {
+	stops, evaluations int
+	thread             int64
+	height             int
+	at                 rt.Location
+}
+
 type value struct {
 	Slot  int    `json:"slot"`
 	Width int    `json:"width"`
@@ -157,6 +165,7 @@ func (r *run) state(q *request) (any, error) {
 }
 
 func (r *run) reason() string {
+	const width = 100
 	if r.stop == nil {
 		return "before the main class loads"
 	}
@@ -166,7 +175,10 @@ func (r *run) reason() string {
 	case e.Kind == breakpoints.Breakpoint:
 		return "at a breakpoint"
 	case e.Kind == breakpoints.Exception:
-		return "at a throw"
+		exception, _ := r.Objects.Ref(e.Object)
+		return "at a throw of " + inspect.View{Machine: r.Machine}.Text(inspect.Reference(exception), width)
+	case e.Kind >= breakpoints.FieldRead && e.Kind <= breakpoints.LocalWrite:
+		return "at a watchpoint"
 	case e.Kind == breakpoints.Paused && e.Message != "":
 		return "at a deadlock"
 	}
@@ -176,14 +188,17 @@ func (r *run) reason() string {
 func (r *run) describeStack(s *state, t *rt.Thread, selected int) {
 	const most = 200
 	frames, _ := r.Frames(t) // a thread that runs has none to show
-	frames = slices.DeleteFunc(slices.Clone(frames), func(f vm.Frame) bool { return f.Code.Hidden && f.FP != frames[0].FP })
-	s.Depth = len(frames)
-	for i, f := range frames[:min(most, len(frames))] {
+	shown := debugger.ShownFrames(frames, 0)
+	s.Depth = len(shown)
+	for i, depth := range shown[:min(most, len(shown))] {
+		f := frames[depth]
 		method := f.Code.Method
 		s.Frames = append(s.Frames, frame{siteOf(f.Location), inspect.ShortMethodName(method), inspect.SourcePosition(f.Location), tierOf(method), !debugger.IsMyCode(method.Class), f.Compiled})
 		if i == selected {
-			s.Slots = r.slotsOf(f)
-			s.Slots.Frame = i
+			if now := (slotsVersion{r.stops, r.Evaluations, t.ID, s.Depth - i, f.Location}); now != r.slotsVersion {
+				r.slots, r.slotsVersion = r.slotsOf(f), now
+			}
+			s.Slots, r.slots.Frame = r.slots, i
 		}
 	}
 }
@@ -200,7 +215,7 @@ func tierOf(method *rt.Method) string {
 
 func (r *run) slotsOf(f vm.Frame) *slots {
 	const width = 80
-	view := inspect.ViewOn(context.Background(), f.Thread).Passive()
+	view := inspect.ViewOn(context.Background(), f.Thread)
 	describe := func(v inspect.Variable) value {
 		return value{v.Slot, classfile.Slots(v.Descriptor), v.Name, v.TypeName(), view.Text(v.Value, width)}
 	}

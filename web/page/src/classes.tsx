@@ -24,7 +24,7 @@ function flatten(atlas: Atlas, found: AtlasClass[], searching: boolean, flipped:
   const visit = (parent: number, depth: number) => {
     for (const loader of children.get(parent) ?? []) {
       const own = byLoader.get(loader.id) ?? [], key = `${loader.id}`, open = !flipped.has(key);
-      rows.push({ key, depth, open, kind: "loader", text: loader.name, detail: [plural(own.length, "class", "classes"), ...loader.notes].join(" · ") });
+      rows.push({ key, depth, open, kind: "loader", text: loader.name, detail: [searching ? plural(own.length, "match", "matches") : plural(own.length, "class", "classes"), ...loader.notes].join(" · ") });
       for (const [source, members] of open ? groupBy(own, (c) => c.source) : []) {
         const sourceKey = `${key} ${atlas.sources[source] ?? ""}`, shown = (searching || !loader.jdk) !== flipped.has(sourceKey);
         rows.push({ key: sourceKey, depth: depth + 1, open: shown, kind: "source", text: atlas.sources[source] ?? "", detail: members.length.toLocaleString("en") });
@@ -73,7 +73,7 @@ export function Classes(live: Live) {
       <div class="tree">
         <input type="search" ref={input} value={query} aria-label="Search for a class" spellcheck={false}
           placeholder={`Search ${plural(sorted.length, "class", "classes")}; Enter asks why, loaded or not`}
-          onInput={(event) => setQuery(event.currentTarget.value)}
+          onInput={(event) => setQuery(event.currentTarget.value.replace(/^\//, ""))}
           onKeyDown={(event) => event.key === "Enter" && wanted !== "" && setAbout({ name: query.trim() })} />
         <Rows label="Loaders and classes" count={rows.length} row={draw} reveal={rows.findIndex((row) => row.class?.id === chosen)} />
       </div>
