@@ -219,3 +219,20 @@ func TestPauseStopsABusyProgramAndKillEndsIt(t *testing.T) {
 		t.Errorf("after the end, Do gave %v", err)
 	}
 }
+
+func TestAPostIsHeardInTheMiddleOfASliceOfHooks(t *testing.T) {
+	f := start(t, "Hot")
+	hits := 0
+	f.do(func(d *debugger.Target) error {
+		place, _ := bp.ParsePlace("Hot.java:12")
+		return d.Add(&bp.Request{Place: place, Filters: []bp.Filter{bp.Condition(func(*bp.Occurrence) (bool, error) {
+			if hits++; hits == 1000 {
+				f.Post((*debugger.Target).Pause)
+			}
+			return false, nil
+		})}})
+	})
+	if event := f.next(); event.Kind != bp.Paused || hits != 1000 {
+		t.Errorf("the pause came after %d hits, as %+v", hits, event)
+	}
+}

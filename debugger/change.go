@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"jdbg/breakpoints"
+	"jdbg/inspect"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -39,6 +40,32 @@ func (d *Target) SetField(holder heap.Ref, field *rt.Field, value rt.Value) {
 	if d.Compiler != nil && field.Flags.Has(classfile.Final) {
 		d.Compiler.Invalidate(field)
 	}
+}
+
+// SetElements writes elements of an array from an index on, all or none. They must be within its bounds.
+func (d *Target) SetElements(array heap.Ref, first int, values []Value) error {
+	component, bits := d.ClassOf(array).Component, make([]rt.Value, len(values))
+	for i, value := range values {
+		var err error
+		if bits[i], err = d.Convert(value, component.Descriptor(), component.Loader); err != nil {
+			return err
+		}
+	}
+	for i, value := range bits {
+		d.Store(inspect.ElementAddress(array, component.Type, first+i), component.Type, value)
+	}
+	return nil
+}
+
+// ErrHeapFull says that there is no room for an object.
+var ErrHeapFull = errors.New("the heap is full")
+
+// CreateArray makes an array, which lives as Objects.Fresh says. It may collect.
+func (d *Target) CreateArray(class *rt.Class, length int) (ObjectID, error) {
+	if !d.Heap.MakeRoom(d.Heap.ArraySize(class.Shape, length)) {
+		return 0, ErrHeapFull
+	}
+	return d.Objects.Fresh(d.Heap.NewArray(class.Shape, length)), nil
 }
 
 // PopFrames discards the innermost count frames of a suspended thread, and

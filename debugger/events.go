@@ -144,6 +144,7 @@ func (d *Target) deliver(set *EventSet) {
 	for _, listener := range d.listeners {
 		(*listener)(set)
 	}
+	d.Heed()
 }
 
 func top(t *rt.Thread) rt.Activation {

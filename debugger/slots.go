@@ -84,6 +84,19 @@ type Monitor struct {
 	Frame  int // the depth of the innermost one that has taken it
 }
 
+// MonitorHolder returns the thread that owns an object's monitor, or nil, and how often it has entered it.
+func (d *Target) MonitorHolder(object heap.Ref) (owner *rt.Thread, entries int) {
+	if owner = d.MonitorOwner(object); owner == nil {
+		return nil, 0
+	}
+	for _, lock := range owner.Locks() {
+		if lock.Object == object {
+			entries++
+		}
+	}
+	return owner, entries
+}
+
 // Monitors lists those that the stack's frames own, the innermost frame's first.
 func (s Stack) Monitors() []Monitor {
 	var owned []Monitor

@@ -58,17 +58,8 @@ func stringValue(x *exchange) {
 
 func monitorInfo(x *exchange) {
 	object := x.readObject()
-	var owner heap.Ref
-	entries := 0
-	if t := x.MonitorOwner(object); t != nil {
-		owner = x.Heap.Get(t.Mounted)
-		for _, lock := range t.Locks() {
-			if lock.Object == object {
-				entries++
-			}
-		}
-	}
-	x.writeObject(owner)
+	owner, entries := x.MonitorHolder(object)
+	x.writeThread(owner)
 	x.out.int(entries)
 	entrants, waiters := x.MonitorQueues(object)
 	list(&x.out, slices.Concat(entrants, waiters), x.writeThread)
@@ -138,23 +129,18 @@ func setElements(x *exchange) {
 	component, length := x.ClassOf(array).Component, x.Heap.Length(array)
 	require(first >= 0 && first < length, errInvalidIndex)
 	require(count >= 0 && first+count <= length, errInvalidLength)
-	var values []rt.Value
+	var values []debugger.Value
 	for range count {
-		value := must(x.Objects.Raw(x.readUntagged(component.Type)))
-		require(component.IsPrimitive() || value == 0 || x.IsInstance(value.Ref(), component), errTypeMismatch)
-		values = append(values, value)
+		values = append(values, x.readUntagged(component.Type))
 	}
-	for i, value := range values {
-		x.Store(inspect.ElementAddress(array, component.Type, first+i), component.Type, value)
-	}
+	check(x.SetElements(array, first, values))
 }
 
 func newArray(x *exchange) {
 	class, length := x.readClass(), x.in.int()
 	require(class.IsArray(), errInvalidClass)
 	require(length >= 0, errIllegalArgument)
-	require(x.Heap.MakeRoom(x.Heap.ArraySize(class.Shape, length)), errOutOfMemory)
-	x.writeKeptObject(x.Objects.Fresh(x.Heap.NewArray(class.Shape, length)))
+	x.writeKeptObject(must(x.CreateArray(class, length)))
 }
 
 func invokeStatic(x *exchange) {

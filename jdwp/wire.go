@@ -82,7 +82,7 @@ func check(err error) {
 	for known, code := range map[error]errorCode{
 		debugger.ErrCollected: errInvalidObject, debugger.ErrNotSuspended: errNotSuspended, debugger.ErrThreadEnded: errInvalidThread,
 		debugger.ErrTypeMismatch: errTypeMismatch, debugger.ErrArgumentCount: errIllegalArgument, debugger.ErrNoCaller: errNoMoreFrames,
-		debugger.ErrOpaqueFrame: errOpaqueFrame, debugger.ErrNoSuchSlot: errInvalidSlot,
+		debugger.ErrOpaqueFrame: errOpaqueFrame, debugger.ErrNoSuchSlot: errInvalidSlot, debugger.ErrHeapFull: errOutOfMemory,
 	} {
 		require(!errors.Is(err, known), code)
 	}

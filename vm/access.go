@@ -193,7 +193,7 @@ func arraySetAccess(c *rt.Call) Access {
 	return a.storing(bytesOf(value, a.Size))
 }
 
-// shortcutAccess covers the natives with which the helper does the long cases of Arrays.fill and String.getChars.
+// shortcutAccess covers the natives with which the helper does the long cases of Arrays.fill, String.getChars and ciphers.
 func shortcutAccess(name string) func(*rt.Call) Access {
 	switch name {
 	case "fill":
@@ -206,6 +206,8 @@ func shortcutAccess(name string) func(*rt.Call) Access {
 			source := bytesAt(c, elementsOf(c.Machine, c.Ref(0), c.Int(1), c.Int(4)).At)
 			return elementsOf(c.Machine, c.Ref(2), c.Int(3), c.Int(4)).storing(func(i int) byte { return source(i/2) * byte(1-i%2) })
 		}
+	case "cipherBlocks":
+		return func(c *rt.Call) Access { return elementsOf(c.Machine, c.Ref(4), c.Int(5), c.Int(3)).storing(nil) }
 	}
 	return nil
 }

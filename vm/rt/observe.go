@@ -76,6 +76,7 @@ func (t *Thread) Arrive() {
 	}
 	if hook := m.Hooks.Instruction; hook != nil {
 		hook(t)
+		m.Heed()
 	}
 }
 

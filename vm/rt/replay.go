@@ -69,6 +69,9 @@ func (s *scheduler) NewTurn() { s.turn++ }
 // Recall brings the running thread back to Schedule after its current step.
 func (s *scheduler) Recall() { s.recalled = true }
 
+// Heed recalls the running thread if a post or a stall is waiting. Hooks are slow, and the rest of a slice of them could take minutes.
+func (s *scheduler) Heed() { s.recalled = s.recalled || s.Stalled || s.hasPost.Load() }
+
 // note records an act of this moment.
 func (m *Machine) note(act world.Act) {
 	if m.World.Logged() && !m.World.Replaying() {
