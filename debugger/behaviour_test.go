@@ -236,3 +236,18 @@ func TestAPostIsHeardInTheMiddleOfASliceOfHooks(t *testing.T) {
 		t.Errorf("the pause came after %d hits, as %+v", hits, event)
 	}
 }
+
+func TestAStallHoldsTheProgramButNotAHotSwap(t *testing.T) {
+	f := start(t, "Swap", "--no-record")
+	pause := f.breakAt("Swap.pause")
+	f.expect("Swap.pause:4")
+	f.do(func(d *debugger.Target) error { d.Stalled = true; d.ResumeAll(); return nil })
+	must(t, f.swap([]string{"Base"}, `"old "`, `"new "`))
+	f.do(func(d *debugger.Target) error {
+		if d.Stalled = false; pause.Hits != 1 {
+			t.Error("the program ran on")
+		}
+		return nil
+	})
+	f.finish("old base, old derived, unnamed, old lambda\nnew base, new derived, unnamed, old lambda\nold lambda 4\n")
+}

@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"jdbg/breakpoints"
 	"jdbg/vm/world"
@@ -32,11 +33,11 @@ func (d *Target) reopen() error {
 	d.cancelSteps()
 	d.watched.follow(d, d.watchedObjects())
 	watched := d.watched.sight(d)
-	d.watched.sightings = nil
 	d.depart()
 	if err := d.Timeline.Conclude(); err != nil {
 		return err
 	}
+	d.watched.sightings = slices.DeleteFunc(d.watched.sightings, func(s sighting) bool { return d.Timeline.Now().Before(s.at) })
 	d.watched.bind(d, d.watched.add(d.Timeline.Now(), watched))
 	d.land(landing{}, nil)
 	return nil

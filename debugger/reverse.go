@@ -19,20 +19,32 @@ func stops(r *breakpoints.Request) bool {
 // ReverseContinue goes back to the last moment at which a request would have stopped the program, in any thread.
 func (d *Target) ReverseContinue(ctx context.Context) error {
 	return d.travel(ctx, func(origin world.Moment) (landing, error) {
-		found, err := d.searchBack(ctx, &d.watched, origin, stops)
-		if found.request == nil {
-			found = d.atStart()
+		for end := origin; d.Timeline.Start().Before(end); {
+			last, err := d.watched.lastSeen(ctx, d, end)
+			if err != nil {
+				return last, err
+			}
+			if found, err := d.searchBetween(ctx, &d.watched, last.at, end, stops); err != nil || found.request != nil {
+				return found, err
+			}
+			if end = last.at; last.request != nil {
+				return last, nil
+			}
 		}
-		return found, err
+		return d.atStart(), nil
 	})
 }
 
-func (d *Target) searchBack(ctx context.Context, tr *trail, origin world.Moment, wants func(*breakpoints.Request) bool) (found landing, err error) {
+func (d *Target) searchBack(ctx context.Context, tr *trail, origin world.Moment, wants func(*breakpoints.Request) bool) (landing, error) {
+	return d.searchBetween(ctx, tr, d.Timeline.Start(), origin, wants)
+}
+
+func (d *Target) searchBetween(ctx context.Context, tr *trail, from, to world.Moment, wants func(*breakpoints.Request) bool) (found landing, err error) {
 	wanted := false
 	for _, r := range d.Requests() {
 		wanted = wanted || wants(r)
 	}
-	for stretch := range d.Timeline.Backwards(d.Timeline.Start(), origin, timeline.ShortestStretch) {
+	for stretch := range d.Timeline.Backwards(from, to, timeline.ShortestStretch) {
 		if !wanted {
 			break
 		}

@@ -69,7 +69,11 @@ func (d *Target) Add(r *breakpoints.Request) error {
 			return err
 		}
 	}
-	d.table.Add(r)
+	if d.table.Add(r); instanceOf(r) != 0 {
+		if _, err := d.Mark(); err == nil { // the program may have let go of the object by the time that it goes back
+			d.watched.follow(d, d.watchedObjects())
+		}
+	}
 	return nil
 }
 

@@ -207,7 +207,7 @@ func (tr *trail) replay(ctx context.Context, d *Target, stretch timeline.Stretch
 		last  map[ObjectID]landing
 	}
 	subjects := map[heap.Ref]*matches{}
-	isFollowed := func(r *breakpoints.Request) bool { _, exists := known[instanceOf(r)]; return exists }
+	isFollowed := func(r *breakpoints.Request) bool { return known.has(instanceOf(r)) }
 	s := &scan{probe: p, wants: func(r *breakpoints.Request) bool { return isFollowed(r) || wants(r) && instanceOf(r) == 0 }}
 	s.ignores = func(f breakpoints.Filter) bool { _, is := f.(onInstance); return is }
 	s.see = func(r *breakpoints.Request, o *breakpoints.Occurrence) {
@@ -257,6 +257,60 @@ func (tr *trail) replay(ctx context.Context, d *Target, stretch timeline.Stretch
 	}
 	tr.add(d.Now(), tr.describe(d, objects))
 	return last, nil
+}
+
+// lastSeen deals with the objects that the program has let go of by a moment, and so cannot be followed back from there.
+// It follows each forwards from its last sighting, and returns the latest stop, or else sighting, or else the start.
+func (tr *trail) lastSeen(ctx context.Context, d *Target, end world.Moment) (landing, error) {
+	latest, held := landing{at: d.Timeline.Start()}, tr.pathsAt(d, end)
+	for _, id := range tr.ids {
+		i, _ := tr.search(end)
+		for i > 0 && !tr.sightings[i-1].paths.has(id) {
+			i--
+		}
+		if i == 0 || held.has(id) || tr.sightings[i-1].at.Before(d.Timeline.Start()) {
+			continue
+		}
+		last, err := tr.scanForwards(ctx, d, id, tr.sightings[i-1].at, end)
+		if err != nil {
+			return last, err
+		}
+		if !last.at.Before(latest.at) {
+			latest = last
+		}
+	}
+	return latest, nil
+}
+
+func (p paths) has(id ObjectID) bool { _, known := p[id]; return known }
+
+// scanForwards returns the last stop that is about an object, and sights the object there.
+func (tr *trail) scanForwards(ctx context.Context, d *Target, id ObjectID, from, to world.Moment) (landing, error) {
+	last := landing{at: from}
+	replay := func(s *scan, goal world.Moment) error {
+		if err := tr.arrive(ctx, d, from); err != nil {
+			return err
+		}
+		d.listen(s)
+		defer d.listen(nil)
+		return d.Timeline.Run(ctx, goal)
+	}
+	err := replay(&scan{
+		wants: func(r *breakpoints.Request) bool { return instanceOf(r) == id && stops(r) },
+		see: func(r *breakpoints.Request, _ *breakpoints.Occurrence) {
+			if d.Now().Before(to) {
+				last = landing{at: d.Now(), request: r}
+			}
+		},
+	}, to)
+	if err != nil || last.request == nil {
+		return last, err
+	}
+	if err = replay(nil, last.at); err == nil {
+		tr.sightings = slices.DeleteFunc(tr.sightings, func(s sighting) bool { return s.at == last.at })
+		tr.sight(d)
+	}
+	return last, err
 }
 
 // shapesOf reports which shapes the objects may have.

@@ -22,7 +22,7 @@ type scheduler struct {
 	// Wait queues of the machine's own: for a pending reference, and for a non-daemon thread to end.
 	ReferenceWaiters, ExitWaiters []*Thread
 
-	// Stalled keeps every thread from starting a slice, without suspending any.
+	// Stalled holds the threads without suspending them, except those that run a call for the host, which may be waiting for it.
 	Stalled bool
 
 	sliceEnd     int64
@@ -187,7 +187,7 @@ func (m *Machine) Schedule() *Thread {
 			}
 		case t == nil:
 			m.dispatchOrWait()
-		case t.CanRun() || m.perturb != nil && m.perturb.lingers(t):
+		case !t.isStalled() && (t.CanRun() || m.perturb != nil && m.perturb.lingers(t)):
 			return t
 		default:
 			m.turnFrom(t)
@@ -197,8 +197,13 @@ func (m *Machine) Schedule() *Thread {
 
 // isHeld reports whether a debugger keeps the machine from going on. A replay cannot choose another thread.
 func (m *Machine) isHeld() bool {
-	return m.Stalled || m.suspended == len(m.Threads) || m.World.Replaying() && m.current != nil && m.current.DebuggerSuspensions() > 0
+	return m.Stalled && !slices.ContainsFunc(m.Threads, (*Thread).isFree) || m.suspended == len(m.Threads) || m.World.Replaying() && m.current != nil && m.current.DebuggerSuspensions() > 0
 }
+
+func (t *Thread) isStalled() bool { return t.Machine.Stalled && !t.Aside && len(t.hostCalls) <= 1 }
+
+// isFree reports whether nothing but the program's own state keeps the thread from running.
+func (t *Thread) isFree() bool { return t.suspensions == 0 && !t.isStalled() }
 
 // turnFrom ends the slice of the current thread.
 func (m *Machine) turnFrom(t *Thread) {
@@ -207,7 +212,7 @@ func (m *Machine) turnFrom(t *Thread) {
 	case t.State != Runnable && m.Hooks.Blocked != nil:
 		m.Hooks.Blocked(t)
 	case t.State != Runnable || m.yielded:
-	case t.suspensions == 0 && len(m.ready) == 0:
+	case t.isFree() && len(m.ready) == 0:
 		m.renewSlice()
 		return
 	default:
@@ -217,13 +222,13 @@ func (m *Machine) turnFrom(t *Thread) {
 }
 
 func (m *Machine) dispatchOrWait() {
-	i := slices.IndexFunc(m.ready, func(t *Thread) bool { return t.suspensions == 0 })
+	i := slices.IndexFunc(m.ready, (*Thread).isFree)
 	if i < 0 {
 		m.deliver(m.World.Wait())
 		m.charge(nil)
 		return
 	}
-	if m.perturb != nil && m.suspended == 0 {
+	if m.perturb != nil && m.suspended == 0 && !m.Stalled {
 		i = m.perturb.pick(len(m.ready))
 	}
 	if i != 0 {

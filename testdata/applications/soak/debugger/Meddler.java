@@ -7,6 +7,7 @@ import java.net.*;
 import java.nio.ByteBuffer;
 import java.nio.file.*;
 import java.util.*;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Debugs Store at random through JDI. Its arguments are a port, a seed, a number of seconds, and versions of
@@ -16,6 +17,7 @@ public class Meddler {
     static final Map<String, Integer> counts = new TreeMap<>();
     static final List<byte[]> versions = new ArrayList<>();
     static Random random;
+    static volatile long actions;
 
     final Wire wire;
     final VirtualMachine vm;
@@ -30,10 +32,25 @@ public class Meddler {
         for (String file : List.of(args).subList(3, args.length)) {
             versions.add(Files.readAllBytes(Path.of(file)));
         }
+        watchForHang(Thread.currentThread());
         while (System.nanoTime() < end) {
             new Meddler(new Wire(Integer.parseInt(args[0]))).meddle(end);
         }
         counts.forEach((what, count) -> System.out.println(what + ": " + count));
+    }
+
+    static void watchForHang(Thread main) {
+        Thread watcher = new Thread(() -> {
+            for (long seen = -1; seen != actions; LockSupport.parkNanos(45_000_000_000L)) {
+                seen = actions;
+            }
+            Error hang = new AssertionError("no answer came");
+            hang.setStackTrace(main.getStackTrace());
+            hang.printStackTrace();
+            System.exit(1);
+        });
+        watcher.setDaemon(true);
+        watcher.start();
     }
 
     static void count(String what) { counts.merge(what, 1, Integer::sum); }
@@ -52,7 +69,7 @@ public class Meddler {
     void meddle(long end) throws Exception {
         requests.createClassUnloadRequest().enable();
         busy.addAll(type("Store").methodsByName("order").get(0).allLineLocations());
-        for (int actions = 20 + random.nextInt(80); actions > 0 && System.nanoTime() < end; actions--) {
+        for (int left = 20 + random.nextInt(80); left > 0 && System.nanoTime() < end; left--, actions++) {
             try {
                 act();
             } catch (ObjectCollectedException unloaded) {
