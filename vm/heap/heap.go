@@ -84,7 +84,7 @@ func New(config Config) (*Heap, error) {
 	h.Stacks = newAllocator(h.Arena, stackStart, directStart)
 	h.Direct = newAllocator(h.Arena, directStart, arenaSize)
 	h.References.Pending = h.NewHandle(0)
-	sys.PreferHugePages(h.Bytes(edenStart, int(stackStart-edenStart)))
+	sys.PreferHugePages(h.Bytes(edenStart+2*mb, int(stackStart-edenStart-2*mb)))
 	h.resetEden()
 	return h, sys.Forbid(h.Bytes(0, PageSize))
 }
