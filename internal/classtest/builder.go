@@ -25,6 +25,12 @@ func NewBuilder(name string, major int) *Builder {
 	return b
 }
 
+// Extend sets the superclass.
+func (b *Builder) Extend(name string) *Builder {
+	b.super = b.Class(name)
+	return b
+}
+
 // Implement adds superinterfaces.
 func (b *Builder) Implement(names ...string) *Builder {
 	for _, name := range names {
@@ -89,8 +95,12 @@ func (b *Builder) Method(name, descriptor string, code classfile.Code) *Builder 
 	return b.MethodWith(flags, name, descriptor, code)
 }
 
-// MethodWith adds any method that has code.
+// MethodWith adds any method. An abstract one gets no code.
 func (b *Builder) MethodWith(flags classfile.Flags, name, descriptor string, code classfile.Code) *Builder {
+	if flags.Has(classfile.Abstract) {
+		b.methods = append(b.methods, Words(int(flags), b.utf8(name), b.utf8(descriptor), 0))
+		return b
+	}
 	body := slices.Concat(Words(code.MaxStack, code.MaxLocals), sized(code.Bytes), Words(len(code.Handlers)))
 	for _, h := range code.Handlers {
 		body = append(body, Words(h.Start, h.End, h.Target, h.CatchType)...)

@@ -1,6 +1,7 @@
 package options
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"math"
@@ -132,8 +133,11 @@ func (m *machine) valueFlag(option, name, value string) *Error {
 		count, err := strconv.ParseInt(value, 10, 32)
 		m.Processors, ok = int(max(count, 0)), err == nil
 	case "MaxRAMPercentage":
-		percent, err := strconv.ParseFloat(value, 64)
-		m.MaxRAMPercent, ok = percent, err == nil && percent >= 0 && percent <= 100
+		m.MaxRAMPercent, ok = parsePercent(value)
+	case "MinRAMPercentage":
+		m.MinRAMPercent, ok = parsePercent(value)
+	case "MaxJavaStackTraceDepth":
+		m.TraceDepth = int(cmp.Or(min(size, math.MaxInt32), math.MaxInt32))
 	case "TieredStopAtLevel":
 		ok = ok && size <= 4
 		m.BaselineOnly = size >= 1 && size <= 3
@@ -147,6 +151,11 @@ func (m *machine) valueFlag(option, name, value string) *Error {
 		return improper(option)
 	}
 	return nil
+}
+
+func parsePercent(value string) (float64, bool) {
+	percent, err := strconv.ParseFloat(value, 64)
+	return percent, err == nil && percent >= 0 && percent <= 100
 }
 
 // sizeOption reads one of -Xmx, -Xms, -Xmn and -Xss, which the user spelt as option.

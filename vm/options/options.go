@@ -46,6 +46,7 @@ type Options struct {
 	RefuseAttach      bool    // -XX:+DisableAttachMechanism
 	RefuseLateAgents  bool    // -XX:-EnableDynamicAgentLoading
 	MaxRAMPercent     float64 // the share of memory that the default MaxHeap takes; zero means the default
+	MinRAMPercent     float64 // the share that a small host gives instead
 	Processors        int     // -XX:ActiveProcessorCount; zero means the host's
 	ExitOnOutOfMemory bool    // -XX:+ExitOnOutOfMemoryError
 
@@ -55,6 +56,7 @@ type Options struct {
 	NoFinalizers     bool // --finalization=disabled
 	NoVerify         bool
 	TerseNPE         bool // -XX:-ShowCodeDetailsInExceptionMessages
+	TraceDepth       int  // -XX:MaxJavaStackTraceDepth, or 0 for the default
 
 	Execution    Execution
 	BaselineOnly bool  // -XX:TieredStopAtLevel=1, 2 or 3

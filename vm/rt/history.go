@@ -203,7 +203,7 @@ func (t *Thread) noteInitialized(c *Class, thrown heap.Ref) {
 		failure = t.openFailure(thrown, nil)
 	}
 	h.Death = &Death{
-		Moment: t.moment(MaxTraceDepth), Failure: failure, EarlyReads: unset, thrown: m.newHandle(c.life, thrown),
+		Moment: t.moment(defaultTraceDepth), Failure: failure, EarlyReads: unset, thrown: m.newHandle(c.life, thrown),
 		StackUsed: float64(t.Top().FP-t.StackStart) / float64(t.StackLimit-t.StackStart),
 		HeapUsed:  float64(h.heapUsed) / float64(m.Heap.Max()),
 	}

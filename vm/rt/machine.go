@@ -112,9 +112,7 @@ type Known struct {
 
 const (
 	// DefaultStackSize is that of a thread when -Xss is not given.
-	DefaultStackSize  = 1 << 20
-	defaultRAMPercent = 25
-	leastDefaultHeap  = 8 << 20
+	DefaultStackSize = 1 << 20
 )
 
 // About how many of each a boot needs. Tables start that large, since growing them shows in start-up time.
@@ -145,9 +143,7 @@ func New(config Config) (*Machine, error) {
 	m.Processors = cmp.Or(m.Options.Processors, world.Get(m.World, "processors", sys.UsableProcessors))
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {
-		memory := cmp.Or(m.Options.MaxRAM, world.Get(m.World, "memory", sys.UsableMemory))
-		share := float64(memory) * cmp.Or(m.Options.MaxRAMPercent, defaultRAMPercent) / 100
-		maxHeap = max(m.Options.InitialHeap, leastDefaultHeap, min(int64(share), heap.MaxSize)) &^ (1<<20 - 1)
+		maxHeap = defaultMaxHeap(m.Options, cmp.Or(m.Options.MaxRAM, world.Get(m.World, "memory", sys.UsableMemory)))
 	}
 	if maxHeap > heap.MaxSize {
 		return nil, fmt.Errorf("a heap of %d MB is more than the %d MB that jdbg can address", maxHeap>>20, heap.MaxSize>>20)
@@ -175,6 +171,17 @@ func New(config Config) (*Machine, error) {
 		return nil, fmt.Errorf("cannot use the class library of %s: %w", m.JDK.Home, err)
 	}
 	return m, nil
+}
+
+// defaultMaxHeap is HotSpot's rule, which gives a small host a larger share.
+func defaultMaxHeap(o *options.Options, memory int64) int64 {
+	const smallHeap, least = 126 << 20, 8 << 20
+	share := func(percent, fallback float64) int64 { return int64(float64(memory) * cmp.Or(percent, fallback) / 100) }
+	size := share(o.MinRAMPercent, 50)
+	if size >= smallHeap {
+		size = max(share(o.MaxRAMPercent, 25), smallHeap)
+	}
+	return max(o.InitialHeap, least, min(size, heap.MaxSize)) &^ (1<<20 - 1)
 }
 
 // Close frees the machine's memory. Names and class files that came from the

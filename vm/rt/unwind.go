@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"cmp"
+
 	"jdbg/vm/heap"
 )
 
@@ -119,8 +121,11 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 	return NoHandler, false
 }
 
-// MaxTraceDepth is HotSpot's MaxJavaStackTraceDepth.
-const MaxTraceDepth = 1024
+// defaultTraceDepth is HotSpot's.
+const defaultTraceDepth = 1024
+
+// TraceDepth is the most frames that a stack trace has.
+func (m *Machine) TraceDepth() int { return cmp.Or(m.Options.TraceDepth, defaultTraceDepth) }
 
 // Tracer gathers a throwable's stack trace. It is called directly, since walking the stack is most of what an exception costs.
 type Tracer struct {
@@ -137,7 +142,7 @@ func (r *Tracer) Add(code *Code, pc int32) bool {
 		return true
 	}
 	r.packed, r.keepers = append(r.packed, Location{code, pc}.Packed()), r.machine.appendKeeper(r.keepers, code)
-	return len(r.packed) < MaxTraceDepth
+	return len(r.packed) < r.machine.TraceDepth()
 }
 
 // isConstructing reports whether an activation, above which all are left out, is part of making the throwable.

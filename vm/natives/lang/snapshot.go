@@ -84,7 +84,7 @@ func stackTraceOf(c *rt.Call, thread heap.Ref) heap.Ref {
 	if !alive {
 		return 0
 	}
-	return StackTrace(c, s.Frames[:min(len(s.Frames), rt.MaxTraceDepth)])
+	return StackTrace(c, s.Frames[:min(len(s.Frames), c.TraceDepth())])
 }
 
 func dumpThreads(c *rt.Call) error {

@@ -22,10 +22,24 @@ func bindTimeZone(t *bind.Table) {
 		},
 		"getSystemGMTOffsetID": func(c *rt.Call) error {
 			return c.ReturnString(world.Get(c.World, "time offset", func() string {
-				return strings.TrimSuffix("GMT"+time.Now().Format("Z07:00"), "Z")
+				return strings.TrimSuffix("GMT"+time.Now().In(localRules()).Format("Z07:00"), "Z")
 			}))
 		},
 	})
+}
+
+// localRules also understands a TZ that spells its rules out, such as CET-1CEST. Go reads those only as the last line of a zone's file.
+func localRules() *time.Location {
+	name := os.Getenv("TZ")
+	if _, err := time.LoadLocation(name); err == nil || strings.HasPrefix(name, ":") {
+		return time.Local
+	}
+	header := "TZif2" + strings.Repeat("\x00", 31) + "\x00\x00\x00\x01\x00\x00\x00\x01" // no transitions, one zone, a name of one byte
+	section := header + strings.Repeat("\x00", 7)
+	if rules, err := time.LoadLocationFromTZData(name, []byte(section+section+"\n"+name+"\n")); err == nil {
+		return rules
+	}
+	return time.Local
 }
 
 // systemZone returns the name of the host's time zone, or "".
