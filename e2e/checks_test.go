@@ -105,6 +105,7 @@ func oddCalls() *classtest.Builder {
 	for _, name := range []string{"super", "special", "private"} {
 		b.Method(name, caseType, code(bc.Aload0, bc.Invokestatic, b.Ref(classfile.TagInterfaceMethodref, "Sub", name, "(LSub;)I"), bc.Ireturn))
 	}
+	b.Method("inherited", caseType, code(bc.Aload0, bc.Invokeinterface, b.Ref(classfile.TagInterfaceMethodref, "Sub", "m", "()I"), 1, 0, bc.Ireturn))
 	b.Method("conflictByInterface", caseType, code(bc.Aload0, bc.Invokeinterface, b.Ref(classfile.TagInterfaceMethodref, "Left", "m", "()I"), 1, 0, bc.Ireturn))
 	return b.Method("conflictByClass", caseType, code(bc.New, classtest.Words(b.Class("Both")), bc.Dup, bc.Invokespecial, b.Ref(classfile.TagMethodref, "Both", "<init>", "()V"),
 		bc.Invokevirtual, b.Ref(classfile.TagMethodref, "Both", "m", "()I"), bc.Ireturn))

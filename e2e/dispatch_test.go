@@ -160,13 +160,15 @@ func compareDispatch(t *testing.T, jdk classpath.JDK) {
 	javatest.WriteFiles(t, dir, files)
 	args := []string{"-cp", dir + ":" + javatest.CompileSources(t, map[string]string{"Driver.java": dispatchDriver}), "Driver", dir + "/list"}
 	want := strings.Split(javatest.Command{Path: jdk.Tool("java"), Args: append([]string{"-Xint"}, args...), Dir: dir}.Output(t), "\n")
-	got := strings.Split(javatest.Jdbg(t, append([]string{"run", "--jdk", jdk.Home}, args...)...).Output(t), "\n")
-	if len(got) != len(want) || len(got) < 20**hierarchies {
-		t.Fatalf("%d calls, and %d on HotSpot", len(got), len(want))
-	}
-	for i := range want {
-		if got[i] != want[i] {
-			t.Errorf("%s, and on HotSpot%s | %s", got[i], want[i][strings.Index(want[i], ":"):], described[strings.Fields(got[i])[0]])
+	for _, tier := range []string{"-Xint", "-Xcomp"} {
+		got := strings.Split(javatest.Jdbg(t, append([]string{"run", "--jdk", jdk.Home, tier}, args...)...).Output(t), "\n")
+		if len(got) != len(want) || len(got) < 20**hierarchies {
+			t.Fatalf("%d calls, and %d on HotSpot", len(got), len(want))
+		}
+		for i := range want {
+			if got[i] != want[i] {
+				t.Errorf("%s, and on HotSpot%s | %s %s", got[i], want[i][strings.Index(want[i], ":"):], described[strings.Fields(got[i])[0]], tier)
+			}
 		}
 	}
 }

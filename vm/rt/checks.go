@@ -15,14 +15,13 @@ import (
 // monitors, or that catches a class which it may not use, is Irregular: only the
 // interpreter runs it.
 
-func (c *Class) keepsTheRules() bool { return c.Loader.isTrusted() || c.IsTrusted() }
-
 // addChecks marks the instructions of newly decoded code.
 func (m *Machine) addChecks(code *Code) {
-	if code.Pool.Class.keepsTheRules() {
+	if class := code.Pool.Class; class.Loader.isTrusted() || class.IsTrusted() {
 		return
 	}
 	body, balanced := code.Body, code.Body.BalancesMonitors()
+	code.checked = true
 	code.Irregular = !balanced || slices.ContainsFunc(body.Handlers, func(h bytecode.Handler) bool { return code.forbiddenCatch(h) != nil })
 	narrows, hasBooleans := slices.Contains([]byte("ZBCS"), code.Result), code.mayHoldBooleanArrays()
 	for pc := range code.Instrs {
@@ -46,18 +45,27 @@ func (c *Code) mayHoldBooleanArrays() bool {
 		}))
 }
 
-// RequiredReceiver is the interface that the receiver of an OpCallChecked must implement.
+// RequiredReceiver is the interface that the receiver of a quick call must be checked for, or nil.
+// Dispatch checks only for the interface that declares the method, and a call may name one that inherits it.
 func (c *Code) RequiredReceiver(pc int32) *Class {
-	if source := &c.Body.Instrs[pc]; source.Op == bytecode.Invokeinterface {
-		return c.Pool.Resolved(int(source.A)).Class
+	quick := c.Instrs[pc].Quick
+	if !c.checked || quick != OpCallChecked && quick != OpCallInterface {
+		return nil
 	}
-	return c.Pool.Class
+	source := &c.Body.Instrs[pc]
+	if source.Op == bytecode.Invokespecial {
+		return c.Pool.Class
+	}
+	if named := c.Pool.Resolved(int(source.A)); source.Op == bytecode.Invokeinterface && (quick == OpCallChecked || named.Class != named.Method.Class) {
+		return named.Class
+	}
+	return nil
 }
 
 // needsReceiverCheck reports whether a call without dispatch, of a method looked up in named,
 // takes a receiver whose type is an interface. The verifier lets any object pass for that.
 func (q *quickener) needsReceiverCheck(op bytecode.Op, named *Class, method *Method) bool {
-	if q.pool.Class.keepsTheRules() {
+	if !q.code.checked {
 		return false
 	}
 	if op == bytecode.Invokeinterface {
@@ -66,11 +74,11 @@ func (q *quickener) needsReceiverCheck(op bytecode.Op, named *Class, method *Met
 	return op == bytecode.Invokespecial && q.pool.Class.IsInterface() && method.Name != "<init>"
 }
 
-// checkReceiver makes the check of the OpCallChecked that the top frame is at.
+// checkReceiver makes any check of the call that the top frame is at.
 func (t *Thread) checkReceiver(receiver *Class) error {
 	frame := t.Top()
 	switch required := frame.Code.RequiredReceiver(frame.PC); {
-	case receiver.IsSubtypeOf(required):
+	case required == nil || receiver.IsSubtypeOf(required):
 		return nil
 	case frame.Code.Body.Instrs[frame.PC].Op == bytecode.Invokeinterface:
 		return doesNotImplement(receiver, required)

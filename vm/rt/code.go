@@ -31,6 +31,7 @@ type Code struct {
 	Hidden bool
 	// Irregular code needs checks that only the interpreter makes: see checks.go.
 	Irregular bool
+	checked   bool // it is not trusted to keep the rules
 	// Rebuilt is set once a frame has come back from optimised code, which keeps only the locals that Body.Keeps.
 	Rebuilt bool
 	// Tier belongs to the compiler.

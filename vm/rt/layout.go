@@ -193,8 +193,27 @@ func (m *Method) IsVirtual() bool {
 }
 
 func (m *Method) canOverride(inherited *Method) bool {
-	return m.Name == inherited.Name && m.Descriptor == inherited.Descriptor &&
-		(inherited.Flags.Has(classfile.Public|classfile.Protected) || m.Class.SamePackage(inherited.Class))
+	return m.hasSignatureOf(inherited) && (inherited.isVisible() || m.Class.SamePackage(inherited.Class))
+}
+
+func (m *Method) hasSignatureOf(other *Method) bool {
+	return m.Name == other.Name && m.Descriptor == other.Descriptor
+}
+
+// isVisible reports whether a subclass in any package can override the method.
+func (m *Method) isVisible() bool { return m.Flags.Has(classfile.Public | classfile.Protected) }
+
+// takeSlot reports whether a method overrides any that has had slot i in a superclass. Its own calls
+// use that slot only if whatever will override the slot overrides the method too, and the reverse.
+func (m *Method) takeSlot(i int) bool {
+	overrides, visible := false, false
+	for super := m.Class.Super; super != nil && i < len(super.vtable); super = super.Super {
+		overrides, visible = overrides || m.canOverride(super.vtable[i]), visible || super.vtable[i].isVisible() && m.hasSignatureOf(super.vtable[i])
+	}
+	if overrides && m.VTableSlot == 0 && visible == m.isVisible() {
+		m.VTableSlot = int32(ShapeVTable + 4*i)
+	}
+	return overrides
 }
 
 // buildVTable gives a slot to each method that a subclass could override.
@@ -208,13 +227,12 @@ func (m *Machine) buildVTable(c *Class) {
 	} else if c.Super != nil {
 		inherited = append(inherited, c.Super.vtable...)
 	}
-	const visible = classfile.Public | classfile.Protected
 	for _, method := range c.Methods {
 		if !method.IsVirtual() {
 			continue
 		}
 		for i, old := range inherited {
-			if !method.canOverride(old) {
+			if !method.hasSignatureOf(old) || !method.takeSlot(i) {
 				continue
 			}
 			inherited[i] = method
@@ -223,10 +241,6 @@ func (m *Machine) buildVTable(c *Class) {
 				if m.Compiler != nil {
 					m.Compiler.Invalidate(old)
 				}
-			}
-			// A method that widens a package-private one is overridden from more places than that one is.
-			if old.Flags.Has(visible) || !method.Flags.Has(visible) {
-				method.VTableSlot = int32(ShapeVTable + 4*i)
 			}
 		}
 		if method.VTableSlot == 0 && !(method.Flags | c.Flags).Has(classfile.Final) {

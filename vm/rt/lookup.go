@@ -97,39 +97,60 @@ func doesNotImplement(c, required *Class) error {
 }
 
 func (c *Class) selectInterfaceMethod(resolved *Method) (*Method, error) {
-	for class := range c.Ancestry() {
-		if method := class.DeclaredMethod(resolved.Name, resolved.Descriptor); method != nil && method.IsVirtual() {
-			if !method.Flags.Has(classfile.Public) {
-				return nil, Throw(IllegalAccessError, "'%s'", Signature(c.String()+"."+method.Name, method.Descriptor))
-			}
-			return method, nil
+	if method := c.inheritedFromClass(resolved); method != nil {
+		if !method.Flags.Has(classfile.Public) {
+			return nil, Throw(IllegalAccessError, "'%s'", Signature(c.String()+"."+method.Name, method.Descriptor))
 		}
+		return method, nil
 	}
-	concrete := withoutAbstract(c.maximallySpecific(resolved.Name, resolved.Descriptor))
-	switch len(concrete) {
+	switch defaults := c.defaultsFor(resolved); len(defaults) {
 	case 0:
 		return nil, abstractMethod(c, resolved)
 	case 1:
-		return concrete[0], nil
+		return defaults[0], nil
+	default:
+		return nil, conflictOf(defaults)
 	}
-	names := ""
-	for _, method := range concrete {
-		names += " " + method.Class.Name + "." + method.Name
-	}
-	return nil, Throw(IncompatibleClassChangeError, conflictingDefaults+"%s", names)
 }
 
-const conflictingDefaults = "Conflicting default methods:"
-
-// Dispatch is Select for the call that the thread is making.
-func (t *Thread) Dispatch(c *Class, resolved *Method) (*Method, error) {
-	selected, err := t.Machine.Select(c, resolved)
-	if err != nil && !t.Machine.Release.NamesConflictingDefaults && strings.Contains(err.Error(), conflictingDefaults) {
-		if frame := t.interpretedTop(); frame.Code.Body.Instrs[frame.PC].Op != bytecode.Invokevirtual {
-			return nil, abstractMethod(c, resolved)
+// inheritedFromClass returns the method of c or a superclass that implements an interface's, or nil.
+func (c *Class) inheritedFromClass(resolved *Method) *Method {
+	for class := range c.Ancestry() {
+		if method := class.DeclaredMethod(resolved.Name, resolved.Descriptor); method != nil && method.IsVirtual() {
+			return method
 		}
 	}
-	return selected, err
+	return nil
+}
+
+func (c *Class) defaultsFor(resolved *Method) []*Method {
+	return withoutAbstract(c.maximallySpecific(resolved.Name, resolved.Descriptor))
+}
+
+func conflictOf(defaults []*Method) error {
+	names := ""
+	for _, method := range defaults {
+		names += " " + method.Class.Name + "." + method.Name
+	}
+	return Throw(IncompatibleClassChangeError, "Conflicting default methods:%s", names)
+}
+
+// Dispatch is Select for the call that the thread is making. Where that fails, the instruction matters.
+func (t *Thread) Dispatch(c *Class, resolved *Method) (*Method, error) {
+	selected, err := t.Machine.Select(c, resolved)
+	if err == nil || !c.IsSubtypeOf(resolved.Class) {
+		return selected, err
+	}
+	for caller := range t.Activations {
+		switch own, virtual := c.inheritedFromClass(resolved), caller.Code.Body.Instrs[caller.PC].Op == bytecode.Invokevirtual; {
+		case virtual && own != nil: // which only invokeinterface needs to be public
+			return own, nil
+		case !virtual && own == nil && !t.Machine.Release.NamesConflictingDefaults:
+			return nil, abstractMethod(c, resolved)
+		}
+		break
+	}
+	return nil, err
 }
 
 func abstractMethod(receiver *Class, resolved *Method) error {
@@ -147,10 +168,22 @@ func NothingToCall(named *Class, method *Method) error {
 	return Throw("java/lang/AbstractMethodError", "'%s'", Signature(named.String()+"."+method.Name, method.Descriptor))
 }
 
-// SelectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.
-func SelectSpecial(caller, named *Class, resolved *Method) *Method {
+// selectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.
+func selectSpecial(caller, named *Class, resolved *Method) (*Method, error) {
+	start, method := named, resolved
 	if resolved.Name != "<init>" && !named.IsInterface() && caller != named && caller.IsSubtypeOf(named) {
-		return caller.Super.LookupMethod(resolved.Name, resolved.Descriptor)
+		start = caller.Super
+		for method = start.LookupMethod(resolved.Name, resolved.Descriptor); method.IsStatic(); { // which hides nothing
+			method = method.Class.Super.LookupMethod(resolved.Name, resolved.Descriptor)
+		}
 	}
-	return resolved
+	if method.Class.IsInterface() && method.Class != start {
+		if defaults := start.defaultsFor(method); len(defaults) > 1 {
+			return nil, conflictOf(defaults)
+		}
+	}
+	if method.Flags.Has(classfile.Abstract) {
+		return nil, NothingToCall(named, method)
+	}
+	return method, nil
 }

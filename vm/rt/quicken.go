@@ -227,10 +227,8 @@ func (q *quickener) call(op bytecode.Op) error {
 		}
 		q.in.Quick = OpCallStatic
 	case op == bytecode.Invokespecial:
-		if method = SelectSpecial(q.pool.Class, entry.Class, method); method.Flags.Has(classfile.Abstract) {
-			return NothingToCall(entry.Class, method)
-		} else if method.IsStatic() { // a class in between hides the one that was resolved
-			return WrongStaticness(method, descriptor)
+		if method, err = selectSpecial(q.pool.Class, entry.Class, method); err != nil {
+			return err
 		}
 		q.in.Quick = OpCallSpecial
 	case method.Class.IsInterface() && method.IsVirtual():
@@ -313,10 +311,11 @@ func (t *Thread) Callee(code *Code, in *Instr, args heap.Addr) (*Method, error) 
 		return nil, NullPointer()
 	case in.Quick == OpInvokeBasic:
 		return m.HandleEntry(receiver), nil
-	case in.Quick == OpCallChecked:
-		return method, t.checkReceiver(m.ClassOf(receiver))
 	case in.Quick == OpCallSpecial || in.Quick == OpLinkDirect:
 		return method, nil
+	}
+	if err := t.checkReceiver(m.ClassOf(receiver)); err != nil || in.Quick == OpCallChecked {
+		return method, err
 	}
 	return t.Dispatch(m.ClassOf(receiver), method)
 }

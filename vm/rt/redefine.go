@@ -110,13 +110,17 @@ func (c *Class) refuses(file *classfile.Class) string {
 		if old != nil && old.Flags != method.Flags && (!old.Flags.Has(classfile.Synthetic) || old.IsVirtual() || method.IsVirtual()) {
 			return RefusedMethodModifiers
 		}
-		if old == nil && method.needsSlot() && !slices.ContainsFunc(c.vtable, method.canOverride) {
+		if old == nil && method.needsSlot() && !slices.ContainsFunc(c.vtable, method.sharesSlotWith) {
 			if room--; room < 0 {
 				return RefusedAddedMethod
 			}
 		}
 	}
 	return ""
+}
+
+func (m *Method) sharesSlotWith(inherited *Method) bool {
+	return m.isVisible() && inherited.isVisible() && m.hasSignatureOf(inherited)
 }
 
 func (m *Method) needsSlot() bool {
@@ -266,10 +270,8 @@ func (m *Machine) rebuildVTable(c *Class) {
 			continue
 		}
 		for i, old := range c.vtable[:inherited] {
-			if method.canOverride(old) {
-				if c.vtable[i], old.Overridden = method, true; method.VTableSlot == 0 {
-					method.VTableSlot = int32(ShapeVTable + 4*i)
-				}
+			if method.hasSignatureOf(old) && method.takeSlot(i) {
+				c.vtable[i], old.Overridden = method, true
 			}
 		}
 		if method.VTableSlot == 0 && method.needsSlot() {

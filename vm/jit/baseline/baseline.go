@@ -216,18 +216,19 @@ func (c *compiler) call() {
 		c.Emit(Test, D, RAX, R(RAX))
 		c.Jcc(Equal, c.leave(mach.Rare))
 	}
+	if required := c.code.RequiredReceiver(c.pc); required != nil {
+		c.Emit(Mov, D, RAX, mach.Field(RAX, heap.ShapeOffset))
+		c.TestSubtype(RAX, mach.SupertypeOf(required))
+		c.Jcc(NotEqual, c.leave(mach.Rare))
+		c.Emit(Mov, D, RAX, c.slot(args))
+	}
 	switch in.Quick {
 	case rt.OpCallVirtual, rt.OpCallInterface:
 		if c.counts {
 			c.CountReceiver(RAX, c.profile.Cell(c.pc, 0))
 		}
 		fallthrough
-	case rt.OpCallStatic, rt.OpCallSpecial:
-		method = c.machine.Methods[in.A]
-	case rt.OpCallChecked:
-		c.Emit(Mov, D, RAX, mach.Field(RAX, heap.ShapeOffset))
-		c.TestSubtype(RAX, mach.SupertypeOf(c.code.RequiredReceiver(c.pc)))
-		c.Jcc(NotEqual, c.leave(mach.Rare))
+	case rt.OpCallStatic, rt.OpCallSpecial, rt.OpCallChecked:
 		method = c.machine.Methods[in.A]
 	case rt.OpCallAppendix:
 		target, appendix := c.code.Appendix(in)

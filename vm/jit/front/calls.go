@@ -29,10 +29,7 @@ func (b *builder) call(in *rt.Instr) {
 		b.nonNull(s.args[0])
 	}
 	switch in.Quick {
-	case rt.OpCallChecked:
-		b.guard(ir.Test{Cond: ir.Castable, X: s.args[0], Y: b.Shape(f.code.RequiredReceiver(f.pc))}, mach.Rare)
-		fallthrough
-	case rt.OpCallStatic, rt.OpCallSpecial:
+	case rt.OpCallStatic, rt.OpCallSpecial, rt.OpCallChecked:
 		b.callKnown(s, m.Methods[in.A])
 	case rt.OpCallVirtual, rt.OpCallInterface:
 		b.callVirtual(s, m.Methods[in.A], f.profile)
@@ -139,6 +136,7 @@ func (b *builder) callByClass(s *site, resolved *rt.Method, seen []mach.Receiver
 		if resolved.Class.IsInterface() {
 			op = rt.OpCallInterface
 		}
+		b.checkReceiver(s)
 		b.emitCall(s, op, resolved)
 		return
 	}
@@ -154,8 +152,16 @@ func (b *builder) callByClass(s *site, resolved *rt.Method, seen []mach.Receiver
 	b.fork(isClass, float64(seen[0].Count)/(total+1), callIt, func() { b.callByClass(s, resolved, seen[1:], others) })
 }
 
+// checkReceiver comes after any test of the receiver's class, which makes it free.
+func (b *builder) checkReceiver(s *site) {
+	if required := b.frame.code.RequiredReceiver(b.frame.pc); required != nil {
+		b.guard(ir.Test{Cond: ir.Castable, X: s.args[0], Y: b.Shape(required)}, mach.Rare)
+	}
+}
+
 // callKnown translates a call of exactly one method.
 func (b *builder) callKnown(s *site, method *rt.Method) {
+	b.checkReceiver(s)
 	code := method.Code
 	switch {
 	case code == nil || b.inlinedCalls >= mostInlinedCalls:
