@@ -193,7 +193,7 @@ func (s *sandbox) admitNative(method *rt.Method, fp heap.Addr) error {
 	case key == "java/lang/Object.hashCode" || key == "java/lang/System.identityHashCode":
 		s.noteHash(call.Ref(0))
 		return nil
-	case key == "java/lang/System.arraycopy" || isAccessor && accessor.Fields && !strings.Contains(name, "Memory"):
+	case key == "java/lang/System.arraycopy" || key == "java/lang/StringUTF16.putChar" || isAccessor && accessor.Fields && !strings.Contains(name, "Memory"):
 		if access := accessor.Access(call); access.Writes {
 			return s.note(access.At, access.Size)
 		}

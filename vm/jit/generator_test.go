@@ -50,6 +50,7 @@ class Shared {
         Data() { for (int k = 0; k < 90; k++) { i[k] = j[89 - k] = k * -1640531535; l[k] = (long) i[k] * j[k / 2] - k; d[k] = f[k] = k - 20.5f; e[k] = 1.0 / (k - 3); b[k] = (byte) i[k]; c[k] = (char) i[k]; s[k] = (short) i[k]; } }
         long sum() { long h = 0; for (int k = 0; k < 90; k++) h = h * 31 + i[k] + j[k] + l[k] + Double.doubleToLongBits(d[k]) + Double.doubleToLongBits(e[k]) + Float.floatToIntBits(f[k]) + b[k] + c[k] + s[k]; return h; }
     }
+    static final String WIDE = "caf\u00e9 \u20ac".repeat(15);
     static Data data = new Data();
     static int describe(RuntimeException e) {
         StackTraceElement[] trace = count++ % 8 == 0 ? e.getStackTrace() : new StackTraceElement[0];
@@ -238,7 +239,9 @@ func (g *generator) arrayLoop() {
 		"int k = 1; k < p.length - 20; k++, u++ ¦ int k = 70; k > (n & 7); k-- ¦ int k = 72; k >= 1; k -= 2 ¦ int k = 1; k < 74; k += 3"))
 	for range 1 + g.IntN(2) {
 		g.line("%s;", g.lanewise(g.oneOf("p[#] = $I ¦ q[#] += $I ¦ p[k] ^= $I ¦ z.l[#] = $J ¦ z.d[#] = $D ¦ z.e[k] += $D ¦ z.f[#] = $F ¦ z.b[#] = (byte) $I ¦ z.c[#] = (char) $I ¦ z.s[#] += $I ¦ "+
-			"n += $I ¦ n -= $I ¦ n = $I + n - $I ¦ n &= $I | 0xffff00 ¦ m += $J ¦ m ^= $J ¦ m |= $I & 1 << k ¦ m = $J - m ¦ m = m * 31 + $I ¦ x += $D ¦ m += new Cell($I).area(k) ¦ m += p[$I & 63] / (k - o - 60 | n & 8)"), 3))
+			"n += $I ¦ n -= $I ¦ n = $I + n - $I ¦ n &= $I | 0xffff00 ¦ m += $J ¦ m ^= $J ¦ m |= $I & 1 << k ¦ m = $J - m ¦ m = m * 31 + $I ¦ x += $D ¦ m += new Cell($I).area(k) ¦ "+
+			"if ($I == $I) { m += k; break; } ¦ if (z.b[#] == 77 + o) return k ¦ if (p[k] != q[k] || k > 50 + o) break ¦ if (z.c[#] > 65000) { u = k; break; } ¦ if (z.s[k] == z.s[#] && o > 3) break ¦ "+
+			"z.b[k] ^= z.b[#] + o ¦ z.c[#] -= z.c[k] & 0x1ff ¦ z.s[k] = (short) (z.s[k] == z.s[k + 16] ? 3 : o) ¦ if (z.c[k] == z.c[k + 1]) break ¦ m += Shared.WIDE.charAt(#) ¦ m += p[$I & 63] / (k - o - 60 | n & 8)"), 3))
 	}
 	g.line("} m += u; }")
 }

@@ -1,6 +1,7 @@
 package back
 
 import (
+	"cmp"
 	"math/bits"
 
 	"jdbg/vm/jit/ir"
@@ -22,8 +23,6 @@ func (e *emitter) stride(s *step) {
 	e.Emit(Cmov(Above), Q, RAX, R(s.args[0].reg))
 	e.Imm(And, D, R(RAX), int32(-k.Lanes))
 	e.Move(D, s.dst, RAX)
-	e.ImulImm(Q, RAX, R(RAX), int32(k.Ticks))
-	e.Emit(Sub, Q, mach.Ticks, R(RAX))
 }
 
 // kernelEmitter emits a Vector, which has every register to itself. RAX counts the iterations.
@@ -31,20 +30,21 @@ type kernelEmitter struct {
 	*emitter
 	*ir.Kernel
 	general []Reg // by argument: the count, and the addresses
+	done    Label
 }
 
 func lanesRegister(n int) Reg { return X0 + Reg(n) }
 
 // width is the size of instruction that covers the lanes of a type.
 func (e kernelEmitter) width(typ byte) Size {
-	if e.Lanes*rt.SizeOfType(typ) == int(Y) {
+	if e.Lanes*rt.SizeOfType(typ) >= int(Y) {
 		return Y
 	}
 	return D
 }
 
 func (e *emitter) vector(s *step) {
-	k := kernelEmitter{e, s.value.Kernel, make([]Reg, len(s.args))}
+	k := kernelEmitter{e, s.value.Kernel, make([]Reg, len(s.args)), e.NewLabel()}
 	k.prepare(s.args)
 	e.Emit(Xor, D, RAX, R(RAX))
 	e.Align(32)
@@ -55,8 +55,13 @@ func (e *emitter) vector(s *step) {
 	e.Imm(Add, D, R(RAX), int32(k.Lanes))
 	e.Emit(Cmp, D, RAX, R(k.general[0]))
 	e.Jcc(Below, round)
-	if s.dst != NoReg {
+	e.Bind(k.done)
+	e.ImulImm(Q, RDX, R(RAX), int32(k.Ticks))
+	e.Emit(Sub, Q, mach.Ticks, R(RDX))
+	if k.Total.Type != 0 {
 		k.total(s.dst)
+	} else if s.dst != NoReg {
+		e.Move(D, s.dst, RAX)
 	}
 	e.VZeroUpper()
 }
@@ -75,7 +80,7 @@ func (e kernelEmitter) prepare(args []place) {
 	e.moveAll(moves)
 	for i, input := range e.Inputs {
 		if typ, r := args[i+1].Type, lanesRegister(input); input != ir.NoLanes {
-			e.Vex(bySize(typ, BroadcastD, BroadcastQ), e.width(typ), r, NoReg, R(r))
+			e.Vex(e.bySize(typ, BroadcastB, BroadcastW, BroadcastD, BroadcastQ), e.width(typ), r, NoReg, R(r))
 		}
 	}
 	if e.Counter != ir.NoLanes {
@@ -87,20 +92,26 @@ func (e kernelEmitter) prepare(args []place) {
 	}
 }
 
-func bySize(typ byte, narrow, wide Opcode) Opcode {
-	if mach.SizeOf(typ) == Q {
-		return wide
-	}
-	return narrow
+// bySize picks among the forms of an instruction for lanes of one, two, four and eight bytes.
+func (e kernelEmitter) bySize(typ byte, forms ...Opcode) Opcode {
+	return forms[mach.ElementShift(cmp.Or(e.Narrow, typ))]
 }
 
 func (e kernelEmitter) step(s ir.Step) {
 	dst, x, y, width := lanesRegister(s.Dst), lanesRegister(s.X), lanesRegister(s.Y), e.width(s.Type)
 	switch s.Op {
 	case ir.Load:
-		e.Vex(loadOpcode(s.Mem), width, dst, NoReg, e.element(s))
+		e.Vex(e.loadOpcode(s.Mem), width, dst, NoReg, e.element(s))
 	case ir.Store:
 		e.storeLanes(s, x)
+	case ir.Guard:
+		var want int32
+		if s.Cond == ir.Ne {
+			want = int32(int64(1)<<min(e.Lanes*rt.SizeOfType(s.Type), int(Y)) - 1)
+		}
+		e.Vex(PsignBits, width, RDX, NoReg, R(x))
+		e.Imm(Cmp, D, R(RDX), want)
+		e.Jcc(NotEqual, e.done)
 	case ir.Convert:
 		e.Vex(conversionOpcode(s.Mem, s.Type), max(width, e.width(s.Mem)), dst, NoReg, R(x))
 	case ir.Sqrt:
@@ -110,7 +121,7 @@ func (e kernelEmitter) step(s ir.Step) {
 		e.Vex(FmaDoubles, width, X15, y, R(lanesRegister(s.Z)))
 		e.Vex(Movaps, width, dst, NoReg, R(X15))
 	default:
-		e.Vex(binaryOpcode(s), width, dst, x, R(y))
+		e.Vex(e.binaryOpcode(s), width, dst, x, R(y))
 	}
 }
 
@@ -118,8 +129,9 @@ func (e kernelEmitter) element(s ir.Step) Operand {
 	return Indexed(e.general[s.Address], RAX, mach.ElementShift(s.Mem), 0)
 }
 
-func loadOpcode(mem byte) Opcode {
+func (e kernelEmitter) loadOpcode(mem byte) Opcode {
 	switch mem {
+	case e.Narrow:
 	case 'B':
 		return PmovsxBD
 	case 'S':
@@ -136,22 +148,28 @@ func conversionOpcode(from, to byte) Opcode {
 		return Packed(FToOtherFP, mach.SizeOf(from))
 	case to == 'J':
 		return PmovsxDQ
+	case to == 'F':
+		return DToFloats
 	}
-	return bySize(to, DToFloats, DToDoubles)
+	return DToDoubles
 }
 
-func binaryOpcode(s ir.Step) Opcode {
+func (e kernelEmitter) binaryOpcode(s ir.Step) Opcode {
 	switch {
 	case s.Op >= ir.And && s.Op <= ir.Xor:
 		return [...]Opcode{Pand, Por, Pxor}[s.Op-ir.And]
 	case s.Type == 'F' || s.Type == 'D':
 		return Packed([...]Opcode{FAdd, FSub, FMul, FDiv}[s.Op-ir.Add], mach.SizeOf(s.Type))
-	case s.Op == ir.Holds:
-		return [...]Opcode{ir.Eq: PequalD, ir.Gt: PgreaterD}[s.Cond]
+	case s.Op == ir.Holds && s.Cond == ir.Eq:
+		return e.bySize(s.Type, PequalB, PequalW, PequalD)
+	case s.Op == ir.Add:
+		return e.bySize(s.Type, PaddB, PaddW, PaddD, PaddQ)
+	case s.Op == ir.Sub:
+		return e.bySize(s.Type, PsubB, PsubW, PsubD, PsubQ)
 	case s.Type == 'J':
-		return [...]Opcode{ir.Add: PaddQ, ir.Sub: PsubQ, ir.Shl: PshlQ, ir.Shr: PshrQ}[s.Op]
+		return [...]Opcode{ir.Shl: PshlQ, ir.Shr: PshrQ}[s.Op]
 	}
-	return [...]Opcode{ir.Add: PaddD, ir.Sub: PsubD, ir.Mul: PmulD, ir.Shl: PshlD, ir.Sar: PsarD, ir.Shr: PshrD}[s.Op]
+	return [...]Opcode{ir.Holds: PgreaterD, ir.Mul: PmulD, ir.Shl: PshlD, ir.Sar: PsarD, ir.Shr: PshrD}[s.Op]
 }
 
 // upperHalf copies the high 128 bits of a register to X15.
@@ -163,7 +181,7 @@ func (e kernelEmitter) upperHalf(r Reg) {
 // storeLanes writes the elements. Narrow ones have been masked, and are packed in X15.
 func (e kernelEmitter) storeLanes(s ir.Step, x Reg) {
 	size := rt.SizeOfType(s.Mem)
-	if size < 4 {
+	if size < 4 && e.Narrow == 0 {
 		e.upperHalf(x)
 		if e.Vex(PackDW, D, X15, x, R(X15)); size == 1 {
 			e.Vex(PackWB, D, X15, X15, R(X15))
@@ -181,7 +199,7 @@ func (e kernelEmitter) storeLanes(s ir.Step, x Reg) {
 func (e kernelEmitter) total(dst Reg) {
 	const swapLongs, swapInts = 0b01_00_11_10, 0b10_11_00_01
 	r, typ := lanesRegister(e.Total.Dst), e.Total.Type
-	combine := func() { e.Vex(binaryOpcode(e.Total), D, r, r, R(X15)) }
+	combine := func() { e.Vex(e.binaryOpcode(e.Total), D, r, r, R(X15)) }
 	fold := func(order byte) {
 		e.Vex(PshuffleD, D, X15, NoReg, R(r))
 		e.Bytes(order)

@@ -29,7 +29,7 @@ func (b *builder) isWorthInlining(code *rt.Code) bool {
 		method.HasJDKAnnotation("Ljdk/internal/vm/annotation/DontInline;") || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ChangesCurrentThread;") {
 		return false
 	}
-	if b.machine.IsHelper(method.Class) && !method.IsShortcut() {
+	if method.Class.Name == rt.HelperName && !method.IsShortcut() {
 		return false // the machine finds those by their frames
 	}
 	if size <= trivialSize && code != b.frame.code || method.HasJDKAnnotation("Ljdk/internal/vm/annotation/ForceInline;") {
@@ -49,6 +49,9 @@ func (b *builder) isWorthInlining(code *rt.Code) bool {
 		return false
 	case b.host.OptimizedSize(code) > largeCode:
 		return false
+	}
+	if b.machine.IsHelper(method.Class) { // its arithmetic is long, but constant arguments prune it
+		size /= 2
 	}
 	return size <= smallSize || size <= hotSize && b.Block.Freq >= hotFreq && b.host.Profile(code) != nil
 }

@@ -139,10 +139,26 @@ func objectExpansion(name string) expansion {
 			isArray := b.guard(ir.Test{Cond: ir.Ne, X: b.meta('I', b.ShapeOf(array), rt.ShapeComponent), Y: b.Int(0)}, mach.Intrinsic)
 			return b.Length(b.Make(ir.Pi, 'L', array, cmp.Or(isArray, b.Int(0)))), true
 		}
+	case "StringUTF16.getChar", "StringUTF16.putChar":
+		return (*builder).accessChar
 	case "Reflection.getCallerClass":
 		return (*builder).callerClass
 	}
 	return nil
+}
+
+// accessChar reads or writes two bytes of an array as one char.
+func (b *builder) accessChar(args []*ir.Value) (*ir.Value, bool) {
+	b.guard(ir.Test{Cond: ir.Ne, X: args[0], Y: b.null()}, mach.Intrinsic)
+	array, index := b.best(args[0]), args[1]
+	if proof := b.guard(ir.Test{Cond: ir.Below, X: index, Y: b.Make(ir.Sar, 'I', b.length(array), b.Int(1))}, mach.Intrinsic); proof != nil {
+		index = b.Make(ir.Pi, 'I', index, proof)
+	}
+	if len(args) == 2 {
+		return b.load('C', b.aliasOf(byte('B')), heap.ArrayBase, array, index), true
+	}
+	b.store('C', b.aliasOf(byte('B')), heap.ArrayBase, array, index, args[2])
+	return nil, true
 }
 
 func (b *builder) meta(typ byte, shape *ir.Value, offset int64) *ir.Value {

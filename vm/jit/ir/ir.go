@@ -77,8 +77,8 @@ const (
 	Lock  // Aux: the owning frame's offset and flags
 	Unlock
 	Raise  // exits if anything wants to see Args[0] thrown. Aux: the offset of its cause
-	Stride // how many of Args[0] iterations Kernel may do in this slice, whose ticks it charges
-	Vector // does Args[0] iterations of Kernel, and gives what they accumulate
+	Stride // how many of Args[0] iterations Kernel may do in this slice
+	Vector // does and charges Args[0] iterations of Kernel. It gives their total, or else how many it did
 	CurrentThread
 
 	// Each block ends with one of these.

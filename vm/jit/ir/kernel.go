@@ -9,9 +9,11 @@ import (
 //
 // It is a small program of its own, so that the rest of the IR has no vector
 // values, and no exit has to describe one. It runs between two polls, and
-// nothing in it can fail. Its values are numbered registers.
+// nothing in it can leave the code. Its values are numbered registers.
 type Kernel struct {
 	Lanes int
+	// Narrow, if it is set, is the type of element that every int is cut down to.
+	Narrow byte
 	// Ticks is what each iteration costs.
 	Ticks int64
 	// Inputs gives the register for each of the Vector's arguments after the first, which is copied to every lane. An Address has none.
@@ -19,7 +21,7 @@ type Kernel struct {
 	// Counter, if it is not NoLanes, is an input to which each lane adds its own number.
 	Counter int
 	Steps   []Step
-	// Total combines the lanes of its Dst at the end, if the Vector has a result.
+	// Total combines the lanes of its Dst at the end, if its Type is set.
 	Total Step
 }
 
@@ -31,6 +33,7 @@ const (
 )
 
 // Step is an operation on every lane. Holds gives all ones for a true Eq or Gt.
+// Guard stops the kernel unless every lane of such a mask is zero, for Eq, or else none is.
 type Step struct {
 	Op   Op
 	Cond Cond

@@ -64,6 +64,12 @@ func isFieldAccess(v *ir.Value) bool {
 	return v.Alias >= ir.FirstAlias && (v.Op == ir.Load && len(v.Args) == 1 || v.Op == ir.Store && len(v.Args) == 2)
 }
 
+// spansElements reports whether an access takes two elements of a new array of bytes for a char.
+func spansElements(v *ir.Value) bool {
+	component := v.Args[0].Plain().Class.Component
+	return v.Mem == 'C' && component != nil && component.Type != 'C'
+}
+
 // confined finds the allocations that can be removed.
 func confined(f *ir.Func) []bool {
 	candidates := make([]bool, f.NumValues())
@@ -75,7 +81,7 @@ func confined(f *ir.Func) []bool {
 	for _, b := range f.Blocks {
 		for v := range b.All {
 			for i, arg := range v.Args {
-				harmless := arg.Plain().Op == ir.New && (isFieldAccess(v) || v.Monitor != nil && !v.Monitor.Exposed)
+				harmless := i == 0 && arg.Plain().Op == ir.New && (isFieldAccess(v) && !spansElements(v) || v.Monitor != nil && !v.Monitor.Exposed)
 				if i > 0 || v.Op != ir.Pi && !harmless {
 					candidates[arg.Plain().ID] = false
 				}

@@ -17,11 +17,11 @@ const (
 	smallBody, mediumBody = 12, 28
 )
 
-// straightLoop is a counted loop with no branch but its own test.
+// straightLoop is a counted loop whose only branches leave it.
 type straightLoop struct {
 	*ir.Func
 	induction
-	body  []*ir.Value // in order, without the controls and the poll
+	body  []*ir.Value // in order, without the jumps, the test of the variable if that is an If, and the poll
 	poll  *ir.Value
 	ticks int64 // of one iteration
 }
@@ -42,18 +42,21 @@ func asStraight(f *ir.Func, loop *ir.Loop) (l straightLoop, ok bool) {
 	}
 	l = straightLoop{Func: f, induction: found[0]}
 	for _, b := range loop.Blocks {
-		isTest := l.guard == nil && b == l.tested.Preds[0] && !slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return succ != l.tested && loop.Contains(succ) })
-		if b.Loop != loop || b.Control().Op != ir.Jump && !isTest {
+		control := b.Control()
+		leaves := control.Op == ir.If && loop.Contains(b.Succs[0]) != loop.Contains(b.Succs[1])
+		if b.Loop != loop || control.Op != ir.Jump && !leaves {
 			return l, false
 		}
-		l.body = append(l.body, b.Values[:len(b.Values)-1]...)
+		if l.body = append(l.body, b.Values[:len(b.Values)-1]...); leaves && (l.guard != nil || b != l.tested.Preds[0]) {
+			l.body = append(l.body, control)
+		}
 	}
 	if l.body, l.poll = l.body[:len(l.body)-1], l.body[len(l.body)-1]; l.poll.Op != ir.Poll {
 		return l, false
 	}
 	l.ticks = l.poll.Aux
 	for _, v := range l.body {
-		if v.Op == ir.New || v.Op >= ir.Poll || v.Exit != nil && v.Exit.State.Monitors != l.poll.Exit.State.Monitors {
+		if v.Op == ir.New || v.Op >= ir.Poll && v.Op != ir.If || v.Exit != nil && v.Exit.State.Monitors != l.poll.Exit.State.Monitors {
 			return l, false
 		} else if v.Op == ir.Tick {
 			l.ticks += v.Aux
@@ -74,7 +77,7 @@ func (l straightLoop) bound(iterations int) *ir.Value {
 }
 
 // prepend makes the wide loop, which runs while the variable is short of bound. Given a copier
-// in which the header's phis have their values, fill adds the body, and leaves the phis at their next ones.
+// in which the header's phis have their values, fill adds the body, and leaves the phis, and perhaps c.bound, at their next ones.
 func (l straightLoop) prepend(bound *ir.Value, iterations int, fill func(c *copier) (poll *ir.Value)) {
 	before, narrow := l.loop.Preheader(), l.loop.Header
 	before.Succs = nil
@@ -88,7 +91,9 @@ func (l straightLoop) prepend(bound *ir.Value, iterations int, fill func(c *copi
 		wide := l.NewPhi(header, phi.Type, phi.Args[0])
 		wide.Known, phi.Args[0], c.copies[phi] = phi.Known, wide, wide
 	}
-	test := ir.Test{Cond: ir.Lt, X: c.copies[l.phi], Y: bound}
+	limit := l.NewPhi(header, 'I', bound)
+	c.bound = limit
+	test := ir.Test{Cond: ir.Lt, X: c.copies[l.phi], Y: limit}
 	if l.step < 0 {
 		test.Cond = ir.Gt
 	}
@@ -96,6 +101,7 @@ func (l straightLoop) prepend(bound *ir.Value, iterations int, fill func(c *copi
 	body.Append(fill(c))
 	body.Append(l.NewValue(ir.Jump, 'V'))
 	body.Link(header)
+	limit.Args = append(limit.Args, c.bound)
 	for i, phi := range narrow.Phis {
 		header.Phis[i].Args = append(header.Phis[i].Args, c.copies[phi])
 	}
@@ -108,7 +114,9 @@ func (l straightLoop) prepend(bound *ir.Value, iterations int, fill func(c *copi
 func (l straightLoop) unroll() bool {
 	size := 0
 	for _, v := range l.body {
-		if v.Op > ir.Pi {
+		if v.Op == ir.If {
+			return false
+		} else if v.Op > ir.Pi {
 			size++
 		}
 	}
@@ -160,6 +168,7 @@ func (l straightLoop) copyBody(c *copier, n int64, firstIndexes map[*ir.Value]*i
 type copier struct {
 	*ir.Func
 	block  *ir.Block
+	bound  *ir.Value
 	copies map[*ir.Value]*ir.Value
 	states map[*ir.State]*ir.State
 }

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -8,9 +9,14 @@ import (
 	"jdbg/vm/rt"
 )
 
-// A loop becomes an ir.Kernel if it counts up by one, has no guard left, and
-// touches only consecutive elements of primitive arrays. It may accumulate one
-// int or long. Sums of floats are not reordered, so those loops stay as they are.
+// A loop becomes an ir.Kernel if it counts up by one, and touches only consecutive
+// elements of primitive arrays, whose range checks have gone. It may accumulate
+// one int or long; sums of floats are not reordered, so those loops stay as they are.
+// Or it may search: test ints, before it stores anything, and leave. The kernel then
+// stops short of the round in which that happens, and the loop itself finds the place.
+
+// fewestSearchTrips allows for that last round being done twice.
+const fewestSearchTrips = 32
 
 // planner translates a loop's body to a kernel.
 type planner struct {
@@ -19,11 +25,11 @@ type planner struct {
 	// inputs are the loop's values that become the Vector's arguments: accesses for their addresses, and scalars.
 	inputs []input
 	// lanes has the number of each value that is in the kernel.
-	lanes   map[*ir.Value]int
-	numbers int
-	total   *ir.Value // the phi that accumulates
-	widest  int
-	failed  bool
+	lanes            map[*ir.Value]int
+	numbers          int
+	total            *ir.Value // the phi that accumulates
+	widest           int
+	searches, failed bool
 }
 
 type input struct {
@@ -65,8 +71,12 @@ func (p *planner) findTotal() bool {
 func (p *planner) plan() bool {
 	for _, v := range p.body {
 		switch {
-		case v.Op == ir.Guard && v != p.guard, v.Op == ir.Virtual:
+		case v.Op == ir.Virtual:
 			return false
+		case v.Op == ir.Guard && v != p.guard:
+			p.require(v.Test())
+		case v.Op == ir.If:
+			p.require(v.Block.TestFor(v.Block.Succs[slices.IndexFunc(v.Block.Succs, p.loop.Contains)]))
 		case v.Op == ir.Load || v.Op == ir.Store:
 			p.access(v)
 		}
@@ -76,12 +86,67 @@ func (p *planner) plan() bool {
 		p.accumulate()
 	}
 	p.kernel.Lanes = 32 / max(p.widest, 4)
+	p.narrow()
 	if counter := p.kernel.Counter; counter != ir.NoLanes {
 		p.add(ir.Add, 'I', counter, p.constant('I', int64(p.kernel.Lanes)))
 		p.carry(counter)
 	}
 	return !p.failed && addresses > 0 && addresses <= ir.KernelAddresses && int64(p.kernel.Lanes)*p.ticks <= ir.MostTicksPerPoll &&
 		!p.dependsOnNeighbours() && p.assignRegisters()
+}
+
+// require stops the kernel unless a test holds in every lane.
+func (p *planner) require(t ir.Test) {
+	stored := slices.ContainsFunc(p.kernel.Steps, func(step ir.Step) bool { return step.Op == ir.Store })
+	if stored || p.total != nil || t.X.Type != 'I' || t.Cond > ir.Le || !isLong(p.loop, fewestSearchTrips) {
+		p.fail()
+		return
+	}
+	mask, inverted := p.compare(t)
+	step := ir.Step{Op: ir.Guard, Cond: ir.Ne, Type: 'I'}
+	if inverted {
+		step.Cond = ir.Eq
+	}
+	p.emit(step, mask)
+	p.searches = true
+}
+
+// compare returns a mask of the lanes in which a test of ints holds or, if inverted, fails.
+func (p *planner) compare(t ir.Test) (mask int, inverted bool) {
+	if inverted = t.Cond&1 != 0; inverted {
+		t = t.Not()
+	}
+	if t.Cond == ir.Lt {
+		t = t.Swapped()
+	}
+	return p.emit(ir.Step{Op: ir.Holds, Cond: t.Cond, Type: 'I'}, p.of(t.X), p.of(t.Y)), inverted
+}
+
+// narrow gives lanes the size of the elements, if those are all alike and no step depends on the bits above them.
+func (p *planner) narrow() {
+	k, loaded := &p.kernel, map[int]bool{}
+	var mem byte
+	for _, step := range k.Steps {
+		switch step.Op {
+		case ir.Load, ir.Store:
+			if mem = cmp.Or(mem, step.Mem); mem != step.Mem {
+				return
+			}
+			loaded[step.Dst] = true
+		case ir.Holds:
+			if step.Cond != ir.Eq || !loaded[step.X] || !loaded[step.Y] {
+				return
+			}
+		case ir.Add, ir.Sub, ir.And, ir.Or, ir.Xor, ir.Guard:
+		default:
+			return
+		}
+	}
+	size := rt.SizeOfType(mem)
+	if size >= 4 || p.total != nil || k.Counter != ir.NoLanes || int64(32/size)*p.ticks > ir.MostTicksPerPoll || !isLong(p.loop, float64(64/size)) {
+		return
+	}
+	k.Lanes, k.Narrow = 32/size, mem
 }
 
 func (p *planner) fail() int {
@@ -154,7 +219,7 @@ func (p *planner) address(v *ir.Value) int {
 }
 
 func isSameElement(a, b *ir.Value) bool {
-	return a.Args[0].Plain() == b.Args[0].Plain() && a.Args[1].Plain() == b.Args[1].Plain()
+	return a.Args[0].Plain() == b.Args[0].Plain() && a.Args[1].Plain() == b.Args[1].Plain() && a.Shift == b.Shift
 }
 
 // of returns the number of a value's lanes, adding the steps that compute them.
@@ -230,13 +295,10 @@ func (p *planner) choose(v *ir.Value) int {
 	if v.Op == ir.Select {
 		yes, no = v.Args[2], v.Args[3]
 	}
-	if t.Cond&1 != 0 {
-		t, yes, no = t.Not(), no, yes
+	mask, inverted := p.compare(t)
+	if inverted {
+		yes, no = no, yes
 	}
-	if t.Cond == ir.Lt {
-		t = t.Swapped()
-	}
-	mask := p.emit(ir.Step{Op: ir.Holds, Cond: t.Cond, Type: 'I'}, p.of(t.X), p.of(t.Y))
 	return p.add(ir.Xor, 'I', p.of(no), p.add(ir.And, 'I', mask, p.add(ir.Xor, 'I', p.of(yes), p.of(no))))
 }
 
@@ -314,7 +376,7 @@ func (p *planner) excludeOverlap(bound *ir.Value) *ir.Value {
 	long := func(n int64) *ir.Value { return p.Constant(ir.Const, 'J', n) }
 	never := p.Int(math.MinInt32)
 	for store, other := range p.conflicts {
-		if !other.isAddress {
+		if !other.isAddress || other.Shift != store.Shift {
 			bound = choose(ir.Test{Cond: ir.Eq, X: store.Args[0], Y: other.Args[0]}, never, bound)
 			continue
 		}
@@ -400,6 +462,11 @@ func (p *planner) fill(c *copier) (poll *ir.Value) {
 		vector.Type = p.total.Type
 		total := compute(p.kernel.Total.Op, vector.Type, c.of(p.total), vector)
 		c.copies[p.total.Args[1].Plain()], c.copies[p.total] = total, total
+	}
+	if p.searches {
+		vector.Type = 'I'
+		c.bound = b.Append(p.NewTest(ir.Select, 'I', ir.Test{Cond: ir.Eq, X: vector, Y: count}, c.bound, p.Int(math.MinInt32)))
+		count = vector
 	}
 	next := compute(ir.Add, 'I', at, count)
 	last := compute(ir.Sub, 'I', next, p.Int(1))

@@ -83,8 +83,17 @@ const (
 	Fmadd213    = p66 | map38 | 0xa9
 )
 
-// Opcodes for Vex that work on lanes of ints (D) or longs (Q).
+// Opcodes for Vex that work on lanes of bytes (B), chars (W), ints (D) or longs (Q).
 const (
+	PaddB      = p66 | map0F | 0xfc
+	PaddW      = p66 | map0F | 0xfd
+	PsubB      = p66 | map0F | 0xf8
+	PsubW      = p66 | map0F | 0xf9
+	PequalB    = p66 | map0F | 0x74
+	PequalW    = p66 | map0F | 0x75
+	BroadcastB = p66 | map38 | 0x78
+	BroadcastW = p66 | map38 | 0x79
+	PsignBits  = p66 | map0F | 0xd7 // of each byte, to a general register
 	PaddD      = p66 | map0F | 0xfe
 	PaddQ      = p66 | map0F | 0xd4
 	PsubD      = p66 | map0F | 0xfa

@@ -155,3 +155,26 @@ func fill(c *rt.Call) error {
 	}
 	return nil
 }
+
+// bindChars makes one access of what the library does a byte at a time.
+func bindChars(table *bind.Table) {
+	withChar := func(use func(c *rt.Call, char []byte) error) rt.Native {
+		return func(c *rt.Call) error {
+			if c.Ref(0) == 0 {
+				return rt.NullPointer()
+			}
+			value, index := array[byte](c, 0), c.Int(1)
+			if uint32(index) >= uint32(len(value)/2) {
+				return rt.OutOfBounds(2*index, len(value))
+			}
+			return use(c, value[2*index:])
+		}
+	}
+	table.Intrinsics("java/lang/StringUTF16", bind.Methods{
+		"getChar([BI)C": withChar(func(c *rt.Call, char []byte) error { return c.ReturnInt(int32(binary.LittleEndian.Uint16(char))) }),
+		"putChar([BII)V": withChar(func(c *rt.Call, char []byte) error {
+			binary.LittleEndian.PutUint16(char, uint16(c.Int(2)))
+			return nil
+		}),
+	})
+}

@@ -15,6 +15,7 @@ import (
 func Bind(table *bind.Table) {
 	bindNumbers(table)
 	bindBulk(table)
+	bindChars(table)
 }
 
 func ofDouble(f func(float64) float64) rt.Native {

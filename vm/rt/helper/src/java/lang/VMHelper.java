@@ -593,6 +593,8 @@ final class VMHelper {
     // Shortcuts: see helper.go. Inputs shorter than BULK stay in Java, where the compiler inlines them.
 
     private static final int BULK = 64;
+    /** Below this, the vector code that the compiler makes of the library's loop is faster. */
+    private static final int LONG_FILL = 8192;
 
     static Object fast$newMatrix(int rows, int columns, Class<?> type) {
         if ((rows | columns) >>> 8 != 0) {
@@ -668,7 +670,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$boolean(boolean[] array, boolean value) {
-        if (array == null || array.length < BULK) {
+        if (array == null || array.length < LONG_FILL) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value ? 1 : 0);
@@ -676,7 +678,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$byte(byte[] array, byte value) {
-        if (array == null || array.length < BULK) {
+        if (array == null || array.length < LONG_FILL) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -684,7 +686,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$char(char[] array, char value) {
-        if (array == null || array.length < BULK) {
+        if (array == null || array.length < LONG_FILL) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -692,7 +694,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$int(int[] array, int value) {
-        if (array == null || array.length < BULK) {
+        if (array == null || array.length < LONG_FILL) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -700,7 +702,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$long(long[] array, long value) {
-        if (array == null || array.length < BULK) {
+        if (array == null || array.length < LONG_FILL) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -708,7 +710,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$double(double[] array, double value) {
-        if (array == null || array.length < BULK) {
+        if (array == null || array.length < LONG_FILL) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, Double.doubleToRawLongBits(value));

@@ -41,6 +41,11 @@ final class VMMath {
         return quotient + (Math.fma(-quotient, byHigh, high) + low - quotient * byLow) / byHigh;
     }
 
+    /** Two terms of a series in r, and the rest of it. */
+    private static double terms(double constant, double linear, double r, double square, double rest) {
+        return Math.fma(square, rest, Math.fma(r, linear, constant));
+    }
+
     private static double twoTo(int k) {
         return Double.longBitsToDouble((long) (k + Double.MAX_EXPONENT) << 52);
     }
@@ -57,7 +62,7 @@ final class VMMath {
         double n = Math.rint(high * (STEPS / (LN2_HIGH + LN2_LOW)));
         double coarse = high - n * (LN2_HIGH / STEPS), fine = low - n * (LN2_LOW / STEPS);
         double r = coarse + fine, square = r * r;
-        double rest = lostOfSum(coarse, fine, r) + square * (1.0 / 2 + r * (1.0 / 6) + square * (1.0 / 24 + r * (1.0 / 120) + square * (1.0 / 720)));
+        double rest = lostOfSum(coarse, fine, r) + square * terms(1.0 / 2, 1.0 / 6, r, square, terms(1.0 / 24, 1.0 / 120, r, square, 1.0 / 720));
         int step = (int) n, i = 2 * (step & (STEPS - 1)), k = step >> 7;
         double power = POWERS[i], linear = power * r, sum = power + linear;
         rest = (linear - (sum - power)) + (Math.fma(power, r, -linear) + POWERS[i + 1] * (1 + r) + power * rest);
@@ -95,15 +100,18 @@ final class VMMath {
 
     /** The product of log(x) and a pair, or the exponential of that. */
     private static double logTimes(double x, double byHigh, double byLow, boolean exponential) {
-        int shift = x < Double.MIN_NORMAL ? 54 : 0;
-        long bits = Double.doubleToRawLongBits(x * twoTo(shift));
+        int shift = 0;
+        if (x < Double.MIN_NORMAL) {
+            x *= twoTo(shift = 54);
+        }
+        long bits = Double.doubleToRawLongBits(x);
         long least = Double.doubleToRawLongBits(0.75), above = bits - least;
         double k = (int) (above >> 52) - shift, m = Double.longBitsToDouble(least + (above & FRACTION));
 
         int i = 3 * (int) (m * STEPS + 0.5);
         double ratio = m * LOGARITHMS[i], r = ratio - 1, square = r * r;
         double rest = Math.fma(m, LOGARITHMS[i], -ratio) * (1 - r + square) - Math.fma(r, r, -square) / 2
-                + r * square * (1.0 / 3 - r * (1.0 / 4) + square * (1.0 / 5 - r * (1.0 / 6) + square * (1.0 / 7 - r * (1.0 / 8) + square * (1.0 / 9))));
+                + r * square * terms(1.0 / 3, -1.0 / 4, r, square, terms(1.0 / 5, -1.0 / 6, r, square, terms(1.0 / 7, -1.0 / 8, r, square, 1.0 / 9)));
         double near = r - square / 2, whole = k * LN2_HIGH, far = whole + LOGARITHMS[i + 1], sum = far + near;
         rest += ((r - near) - square / 2) + (LOGARITHMS[i + 1] - (far - whole)) + lostOfSum(far, near, sum) + (k * LN2_LOW + LOGARITHMS[i + 2]);
         if (byHigh == 1 && !exponential) {
