@@ -262,7 +262,7 @@ func isSelfContained(method *rt.Method) bool {
 			among("allocateInstance", "throwException", "shouldBeInitialized0", "ensureClassInitialized0", "arrayIndexScale0", "staticFieldBase0")
 	case "VMHelper":
 		return isBulkWriter(method) || among("allocate", "allocatePlain", "call", "detailMessage", "describeIndex", "describeCast", "release",
-			"newArray", "newMultiArray", "newLargeMatrix", "mismatch", "hash", "indexOfByte", "indexOfBytes", "leadingAscii", "castagnoli")
+			"newArray", "newMultiArray", "newLargeMatrix", "mismatch", "word", "hash", "indexOfByte", "indexOfBytes", "leadingAscii", "castagnoli")
 	}
 	return false
 }

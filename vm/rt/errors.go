@@ -2,6 +2,8 @@ package rt
 
 import (
 	"fmt"
+	"strconv"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"jdbg/vm/heap"
@@ -70,12 +72,31 @@ func BadCast(object heap.Ref, to *Class) error {
 
 const classCastException = "java/lang/ClassCastException"
 
+// badCast is the latest failed checkcast, which a loop is apt to repeat.
+type badCast struct {
+	from, to *Class
+	evidence Evidence
+	coder    byte
+	message  []byte
+}
+
 // DescribeBadCast returns the message for a failed checkcast, and keeps any evidence for the throw that follows.
-func (t *Thread) DescribeBadCast(from, to *Class) string {
-	if evidence := miscast(from, to); evidence != nil {
-		t.raising = &Exception{Class: classCastException, evidence: evidence}
+func (t *Thread) DescribeBadCast(from, to *Class) heap.Ref {
+	m, last := t.Machine, &t.Machine.badCast
+	if last.from != from || last.to != to {
+		*last = badCast{from: from, to: to, evidence: miscast(from, to)}
+		last.coder, last.message = encodeChars(utf16.Encode([]rune(fmt.Sprintf("class %v cannot be cast to class %v (%s)", from, to, m.Whereabouts(from, to)))))
 	}
-	return "class " + from.String() + " cannot be cast to class " + to.String() + " (" + t.Machine.Whereabouts(from, to) + ")"
+	if last.evidence != nil {
+		t.raising = &Exception{Class: classCastException, evidence: last.evidence}
+	}
+	return m.newStringOf(last.coder, last.message)
+}
+
+// DescribeIndex returns the message for an array index that is out of bounds.
+func (m *Machine) DescribeIndex(index, length int32) heap.Ref {
+	text := strconv.AppendInt(append(make([]byte, 0, 64), "Index "...), int64(index), 10)
+	return m.newStringOf(latin1Coder, strconv.AppendInt(append(text, " out of bounds for length "...), int64(length), 10))
 }
 
 type thrownObject heap.Ref

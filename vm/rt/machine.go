@@ -92,6 +92,7 @@ type Machine struct {
 	hiddenCount int64
 	numbering   numbering
 	tracer      Tracer
+	badCast     badCast
 	traceBuffer []int64
 	frameBuffer []Frame
 	refBuffer   []heap.Ref

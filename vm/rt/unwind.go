@@ -153,8 +153,14 @@ func (r *Tracer) isConstructing(code *Code) bool {
 		const computed = 2
 		r.machine.Object(r.throwable).SetInt("extendedMessageState", computed)
 	}
-	return (method.Name == "<init>" || method.Name == "fillInStackTrace") &&
-		(method.Class == r.machine.Known.Throwable || r.class.IsSubtypeOf(method.Class))
+	if method.Name != "<init>" && method.Name != "fillInStackTrace" {
+		return false
+	}
+	class := r.class
+	for class != nil && class != method.Class {
+		class = class.Super
+	}
+	return class != nil
 }
 
 // FillInStackTrace records the thread's stack in a throwable, for Backtrace to read.

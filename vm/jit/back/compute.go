@@ -79,6 +79,17 @@ func (e *emitter) integral(s *step, dst Reg, size Size) {
 	case ir.Div, ir.Rem:
 		e.Divide(size, x, s.args[1].reg)
 		e.Move(size, dst, [...]Reg{RAX, RDX}[op-ir.Div])
+	case ir.Min, ir.Max:
+		y, replace := s.args[1].reg, Greater
+		if op == ir.Max {
+			replace = Less
+		}
+		if dst == y {
+			x, y = y, x
+		}
+		e.Move(size, dst, x)
+		e.Emit(Cmp, size, dst, R(y))
+		e.Emit(Cmov(replace), size, dst, R(y))
 	case ir.MulHigh:
 		e.Move(Q, RAX, x)
 		e.Emit(ImulWide, Q, 0, R(s.args[1].reg))
@@ -141,11 +152,40 @@ func (e *emitter) floating(s *step, dst Reg, size Size) {
 		e.Move(size, X15, x)
 		e.Vex(Fmadd213, size, X15, s.args[1].reg, R(s.args[2].reg))
 		e.Move(size, dst, X15)
+	case ir.Min, ir.Max:
+		e.floatExtreme(v.Op, size, dst, x, s.args[1].reg)
 	case ir.Rem:
 		e.Remainder(size, dst, x, s.args[1].reg)
 	default:
-		e.Vex(Scalar([...]Opcode{FAdd, FSub, FMul, FDiv}[v.Op-ir.Add], size), D, dst, x, e.operand(s.args[1]))
+		e.Vex(Scalar(floatOpcode(v.Op), size), D, dst, x, e.operand(s.args[1]))
 	}
+}
+
+func floatOpcode(op ir.Op) Opcode {
+	return [...]Opcode{ir.Add: FAdd, ir.Sub: FSub, ir.Mul: FMul, ir.Div: FDiv, ir.Min: FMin, ir.Max: FMax, ir.Holds: FCompareMask}[op]
+}
+
+// floatExtreme has the processor choose both ways round, since it takes the zeroes for equal.
+func (e *emitter) floatExtreme(op ir.Op, size Size, dst, x, y Reg) {
+	done, choose, merge := e.NewLabel(), Scalar(floatOpcode(op), size), Por
+	if op == ir.Max {
+		merge = Pand
+	}
+	e.Vex(Scalar(FCompare, size), D, x, NoReg, R(y))
+	e.Jcc(Parity, e.Defer(func() {
+		first := e.NewLabel()
+		e.Move(size, X15, x)
+		e.Vex(Scalar(FCompare, size), D, x, NoReg, R(x))
+		e.Jcc(Parity, first)
+		e.Move(size, X15, y)
+		e.Bind(first)
+		e.Move(size, dst, X15)
+		e.Jmp(done)
+	}))
+	e.Vex(choose, D, X15, y, R(x))
+	e.Vex(choose, D, dst, x, R(y))
+	e.Vex(merge, D, dst, dst, R(X15))
+	e.Bind(done)
 }
 
 // test sets the flags, and returns the condition under which the instruction's test holds.

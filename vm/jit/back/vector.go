@@ -114,6 +114,9 @@ func (e kernelEmitter) step(s ir.Step) {
 		e.Jcc(NotEqual, e.done)
 	case ir.Convert:
 		e.Vex(conversionOpcode(s.Mem, s.Type), max(width, e.width(s.Mem)), dst, NoReg, R(x))
+	case ir.Select:
+		e.Vex(Pblend, width, dst, x, R(y))
+		e.Bytes(byte(s.Z) << 4)
 	case ir.Sqrt:
 		e.Vex(Packed(FSqrt, Q), width, dst, NoReg, R(x))
 	case ir.Fma:
@@ -121,7 +124,10 @@ func (e kernelEmitter) step(s ir.Step) {
 		e.Vex(FmaDoubles, width, X15, y, R(lanesRegister(s.Z)))
 		e.Vex(Movaps, width, dst, NoReg, R(X15))
 	default:
-		e.Vex(e.binaryOpcode(s), width, dst, x, R(y))
+		if e.Vex(e.binaryOpcode(s), width, dst, x, R(y)); s.Cond == ir.NotFloatEq {
+			const notEqualOrUnordered = 4
+			e.Bytes(notEqualOrUnordered)
+		}
 	}
 }
 
@@ -159,7 +165,7 @@ func (e kernelEmitter) binaryOpcode(s ir.Step) Opcode {
 	case s.Op >= ir.And && s.Op <= ir.Xor:
 		return [...]Opcode{Pand, Por, Pxor}[s.Op-ir.And]
 	case s.Type == 'F' || s.Type == 'D':
-		return Packed([...]Opcode{FAdd, FSub, FMul, FDiv}[s.Op-ir.Add], mach.SizeOf(s.Type))
+		return Packed(floatOpcode(s.Op), mach.SizeOf(s.Type))
 	case s.Op == ir.Holds && s.Cond == ir.Eq:
 		return e.bySize(s.Type, PequalB, PequalW, PequalD)
 	case s.Op == ir.Add:
@@ -169,7 +175,7 @@ func (e kernelEmitter) binaryOpcode(s ir.Step) Opcode {
 	case s.Type == 'J':
 		return [...]Opcode{ir.Shl: PshlQ, ir.Shr: PshrQ}[s.Op]
 	}
-	return [...]Opcode{ir.Holds: PgreaterD, ir.Mul: PmulD, ir.Shl: PshlD, ir.Sar: PsarD, ir.Shr: PshrD}[s.Op]
+	return [...]Opcode{ir.Holds: PgreaterD, ir.Mul: PmulD, ir.Min: PminD, ir.Max: PmaxD, ir.Shl: PshlD, ir.Sar: PsarD, ir.Shr: PshrD}[s.Op]
 }
 
 // upperHalf copies the high 128 bits of a register to X15.

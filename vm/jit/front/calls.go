@@ -169,6 +169,9 @@ func (b *builder) callKnown(s *site, method *rt.Method) {
 		if b.intrinsic(s, code) {
 			return
 		}
+	case isIntegerExtreme(code) && b.intrinsic(s, code):
+		b.newFrame(code, s.fp) // for the stack that it would take, and in case it gets a hook
+		return
 	case b.isWorthInlining(code):
 		b.inline(s, code)
 		return

@@ -128,7 +128,7 @@ func (b *builder) joinBySelecting(yes, no path) ([]*ir.Value, bool) {
 	if fork.Succs[0] != yes.block {
 		yes, no = no, yes
 	}
-	const mostWork, mostSelects, leastShare = 2, 2, 0.15
+	const mostWork, mostSelects, leastShare = 4, 2, 0.15
 	var work []*ir.Value
 	for _, v := range slices.Concat(yes.block.Values, no.block.Values) {
 		if v.Op != ir.Anchor && v.Op != ir.Pi {
@@ -202,7 +202,7 @@ func (b *builder) goTo(target int32) {
 	if target <= from.end {
 		b.ticks++
 	}
-	to := f.graph.index[from.next(target)]
+	to := f.graph.index[f.graph.next(from, target)]
 	if to.order > from.order {
 		f.arrived[to.order] = append(f.arrived[to.order], b.suspend(f.keptSlots(target, 0)...))
 		return

@@ -23,6 +23,14 @@ func HasIntrinsic(code *rt.Code) bool {
 	return expansionOf(code.Method) != nil && name != "getCallerClass" && name != "allocateInstance" // those need their caller
 }
 
+// isIntegerExtreme reports whether code is Math.min or Math.max for ints or longs. Those are expanded as
+// if they were natives: they cost one tick, whatever their arguments, and a profile of their branch says nothing.
+func isIntegerExtreme(code *rt.Code) bool {
+	method := code.Method
+	return (method.Name == "min" || method.Name == "max") && method.Class.Name == "java/lang/Math" && code.Body != nil &&
+		!slices.ContainsFunc(code.Instrs, func(in rt.Instr) bool { return in.Op == rt.OpHook || rt.IsCall(in.Quick) || rt.IsUnresolved(in.Quick) })
+}
+
 // intrinsic expands a call of a native, if it can.
 func (b *builder) intrinsic(s *site, code *rt.Code) bool {
 	expand := expansionOf(code.Method)
@@ -89,6 +97,10 @@ func numericExpansion(name string, result byte) expansion {
 		op = ir.Sqrt
 	case "abs":
 		op = ir.Abs
+	case "min":
+		op = ir.Min
+	case "max":
+		op = ir.Max
 	case "fma":
 		op = ir.Fma
 	case "rint", "floor", "ceil":
@@ -141,6 +153,12 @@ func objectExpansion(name string) expansion {
 		}
 	case "StringUTF16.getChar", "StringUTF16.putChar":
 		return (*builder).accessChar
+	case "VMHelper.word":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			v := b.effect(ir.Load, 'J', heap.ArrayBase, nil, args...)
+			v.Mem, v.Alias = 'J', b.aliasOf(byte('B'))
+			return v, true
+		}
 	case "Reflection.getCallerClass":
 		return (*builder).callerClass
 	}

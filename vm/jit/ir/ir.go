@@ -47,6 +47,8 @@ const (
 	Shr
 	Rotate // Args[0] to the right, by Aux
 	MulHigh
+	Min // as Math has them
+	Max
 	Neg
 	Convert     // to Type, or narrowing to Mem
 	Reinterpret // the same bits as Type

@@ -32,7 +32,9 @@ const (
 	NoLanes         = -1
 )
 
-// Step is an operation on every lane. Holds gives all ones for a true Eq or Gt.
+// Step is an operation on every lane. Holds gives all ones for a true Eq, Gt or NotFloatEq.
+// Min and Max of floats are the processor's, which give Y if the two are equal or either is NaN.
+// Select takes Y where the mask Z is set, and else X.
 // Guard stops the kernel unless every lane of such a mask is zero, for Eq, or else none is.
 type Step struct {
 	Op   Op

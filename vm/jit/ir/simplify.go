@@ -73,6 +73,13 @@ func (s *Scope) simplify(v *Value) *Value {
 		if !v.IsFloat() && v.Args[0].Op == Const {
 			return s.Constant(Const, v.Type, -v.Args[0].Aux)
 		}
+	case Min, Max:
+		if x, y := v.Args[0].Plain(), v.Args[1].Plain(); x.Op == Const && y.Op == Const && !v.IsFloat() {
+			if x.Aux < y.Aux == (v.Op == Min) {
+				return x
+			}
+			return y
+		}
 	case Order:
 		if x, y := v.Args[0].Plain(), v.Args[1].Plain(); x.Op == Const && y.Op == Const && !x.IsFloat() {
 			return s.Int(int64(cmp.Compare(x.Aux, y.Aux)))

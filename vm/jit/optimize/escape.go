@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"jdbg/vm/jit/ir"
+	"jdbg/vm/rt"
 )
 
 // An object that is only read, written and mentioned in exits need not exist.
@@ -64,10 +65,10 @@ func isFieldAccess(v *ir.Value) bool {
 	return v.Alias >= ir.FirstAlias && (v.Op == ir.Load && len(v.Args) == 1 || v.Op == ir.Store && len(v.Args) == 2)
 }
 
-// spansElements reports whether an access takes two elements of a new array of bytes for a char.
+// spansElements reports whether an access takes several elements of a new array of bytes at once.
 func spansElements(v *ir.Value) bool {
 	component := v.Args[0].Plain().Class.Component
-	return v.Mem == 'C' && component != nil && component.Type != 'C'
+	return component != nil && rt.SizeOfType(v.Mem) != rt.SizeOfType(component.Type)
 }
 
 // confined finds the allocations that can be removed.

@@ -188,7 +188,7 @@ func (p *planner) access(v *ir.Value) {
 		p.fail()
 	case v.Op == ir.Load && (len(v.Args) == 1 || p.isInvariant(v.Args[1])): // only a store to some array kept it in the loop
 		p.lanes[v] = p.broadcast(v)
-	case !isElementAccess(v) || p.slope(v.Args[1]) != 1:
+	case !isElementAccess(v) || p.slope(v.Args[1]) != 1 || 1<<v.Shift != rt.SizeOfType(v.Mem):
 		p.fail()
 	case v.Op == ir.Load:
 		p.lanes[v] = p.emit(ir.Step{Op: ir.Load, Type: v.Type, Mem: v.Mem, Address: p.address(v)})
@@ -252,6 +252,8 @@ func (p *planner) translate(v *ir.Value) int {
 		return p.add(ir.Xor, typ, p.of(v.Args[0]), p.constant(typ, 1<<(8*rt.SizeOfType(typ)-1)))
 	case op == ir.Abs:
 		return p.add(ir.And, typ, p.of(v.Args[0]), p.constant(typ, 1<<(8*rt.SizeOfType(typ)-1)-1))
+	case (op == ir.Min || op == ir.Max) && typ != 'J':
+		return p.extreme(v)
 	case op == ir.Sqrt:
 		return p.add(op, typ, p.of(v.Args[0]))
 	case op == ir.Fma:
@@ -263,6 +265,27 @@ func (p *planner) translate(v *ir.Value) int {
 	}
 	return p.fail()
 }
+
+func (p *planner) extreme(v *ir.Value) int {
+	typ, x, y := v.Type, p.of(v.Args[0]), p.of(v.Args[1])
+	result := p.add(v.Op, typ, x, y)
+	if !v.IsFloat() {
+		return result
+	}
+	// Taking it both ways round orders the zeroes. Then the first NaN wins.
+	merge := ir.Or
+	if v.Op == ir.Max {
+		merge = ir.And
+	}
+	result = p.add(merge, typ, result, p.add(v.Op, typ, y, x))
+	for _, arg := range slices.Backward(v.Args) {
+		lanes := p.of(arg)
+		result = p.blend(typ, p.emit(ir.Step{Op: ir.Holds, Cond: ir.NotFloatEq, Type: typ}, lanes, lanes), lanes, result)
+	}
+	return result
+}
+
+func (p *planner) blend(typ byte, mask, yes, no int) int { return p.add(ir.Select, typ, no, yes, mask) }
 
 func (p *planner) shiftCount(typ byte, count *ir.Value) int {
 	mask := 8*int64(rt.SizeOfType(typ)) - 1
@@ -299,7 +322,7 @@ func (p *planner) choose(v *ir.Value) int {
 	if inverted {
 		yes, no = no, yes
 	}
-	return p.add(ir.Xor, 'I', p.of(no), p.add(ir.And, 'I', mask, p.add(ir.Xor, 'I', p.of(yes), p.of(no))))
+	return p.blend('I', mask, p.of(yes), p.of(no))
 }
 
 // accumulate gives each lane a total of its own. The total has no entry in lanes, so any other use of it fails.
@@ -311,8 +334,15 @@ func (p *planner) accumulate() {
 		op = ir.Add
 	case ir.And:
 		identity = -1
+	case ir.Min:
+		identity = math.MaxInt32
+	case ir.Max:
+		identity = math.MinInt32
 	case ir.Add, ir.Or, ir.Xor:
 	default:
+		p.fail()
+	}
+	if p.failed || (op == ir.Min || op == ir.Max) && typ != 'I' {
 		p.fail()
 		return
 	}

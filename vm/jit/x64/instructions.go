@@ -98,6 +98,9 @@ const (
 	PaddQ      = p66 | map0F | 0xd4
 	PsubD      = p66 | map0F | 0xfa
 	PsubQ      = p66 | map0F | 0xfb
+	PminD      = p66 | map38 | 0x39
+	PmaxD      = p66 | map38 | 0x3d
+	Pblend     = p66 | map3A | 0x4c // followed by a byte: the mask's register, times 16
 	PmulD      = p66 | map38 | 0x40
 	Pand       = p66 | map0F | 0xdb
 	Por        = p66 | map0F | 0xeb
@@ -144,6 +147,8 @@ const (
 	FMul         = map0F | 0x59
 	FToOtherFP   = map0F | 0x5a
 	FSub         = map0F | 0x5c
+	FMin         = map0F | 0x5d
+	FMax         = map0F | 0x5f
 	FDiv         = map0F | 0x5e
 	FCompareMask = map0F | 0xc2 // followed by a byte: the predicate
 )

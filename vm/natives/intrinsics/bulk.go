@@ -19,12 +19,15 @@ func bindBulk(table *bind.Table) {
 			at := func(i int) []byte { return c.Heap.Bytes(c.Ref(i).Addr()+heap.Addr(c.Long(i+1)), int(c.Long(4))) }
 			return c.ReturnLong(int64(mismatch(at(0), at(2))))
 		},
+		"word": func(c *rt.Call) error {
+			return c.Return(rt.Value(*c.Heap.U64(c.Ref(0).Addr() + heap.ArrayBase + heap.Addr(c.Int(1)))))
+		},
 		"hash": func(c *rt.Call) error { return c.ReturnInt(hash(array[byte](c, 0))) },
 		"indexOfByte": func(c *rt.Call) error {
 			return returnIndex(c, bytes.IndexByte(array[byte](c, 0)[c.Int(1):c.Int(2)], byte(c.Int(3))))
 		},
 		"indexOfBytes": func(c *rt.Call) error {
-			return returnIndex(c, bytes.Index(array[byte](c, 0)[c.Int(1):c.Int(2)], array[byte](c, 3)[:c.Int(4)]))
+			return returnIndex(c, index(array[byte](c, 0)[c.Int(1):c.Int(2)], array[byte](c, 3)[:c.Int(4)]))
 		},
 		"leadingAscii": func(c *rt.Call) error {
 			return c.ReturnInt(int32(leadingASCII(array[byte](c, 0)[c.Int(1):][:c.Int(2)])))

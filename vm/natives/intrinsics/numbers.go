@@ -22,6 +22,17 @@ func ofDouble(f func(float64) float64) rt.Native {
 	return func(c *rt.Call) error { return c.Return(rt.Double(f(c.Arg(0).Double()))) }
 }
 
+// extreme is Math.min or Math.max, which return the very NaN that they are given.
+func extreme[T float32 | float64](read func(rt.Value) T, least bool) rt.Native {
+	return func(c *rt.Call) error {
+		a, b := float64(read(c.Arg(0))), float64(read(c.Arg(1)))
+		if math.IsNaN(a) || !math.IsNaN(b) && (a < b || a == b && math.Signbit(a)) == least {
+			return c.Return(c.Arg(0))
+		}
+		return c.Return(c.Arg(1))
+	}
+}
+
 func counting[T uint32 | uint64](count func(T) int) rt.Native {
 	return func(c *rt.Call) error { return c.ReturnInt(int32(count(T(c.Arg(0))))) }
 }
@@ -34,6 +45,10 @@ func bindNumbers(table *bind.Table) {
 		"rint(D)D":  ofDouble(math.RoundToEven),
 		"abs(D)D":   ofDouble(math.Abs),
 		"abs(F)F":   func(c *rt.Call) error { return c.ReturnInt(c.Int(0) & math.MaxInt32) },
+		"min(DD)D":  extreme(rt.Value.Double, true),
+		"max(DD)D":  extreme(rt.Value.Double, false),
+		"min(FF)F":  extreme(rt.Value.Float, true),
+		"max(FF)F":  extreme(rt.Value.Float, false),
 		"fma(DDD)D": func(c *rt.Call) error {
 			return c.Return(rt.Double(math.FMA(c.Arg(0).Double(), c.Arg(1).Double(), c.Arg(2).Double())))
 		},

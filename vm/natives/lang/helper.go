@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"strconv"
-
 	"jdbg/vm/classfile"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
@@ -50,12 +48,8 @@ func bindHelper(table *bind.Table) {
 			return nil
 		},
 
-		"describeIndex": func(c *rt.Call) error {
-			return c.ReturnString("Index " + strconv.Itoa(int(c.Int(0))) + " out of bounds for length " + strconv.Itoa(int(c.Int(1))))
-		},
-		"describeCast": func(c *rt.Call) error {
-			return c.ReturnString(c.Thread.DescribeBadCast(c.ClassOf(c.Ref(0)), c.Class(1)))
-		},
+		"describeIndex": func(c *rt.Call) error { return c.ReturnRef(c.DescribeIndex(c.Int(0), c.Int(1))) },
+		"describeCast":  func(c *rt.Call) error { return c.ReturnRef(c.Thread.DescribeBadCast(c.ClassOf(c.Ref(0)), c.Class(1))) },
 
 		"allocate":      func(c *rt.Call) error { return allocateInstance(c, c.Class(0)) },
 		"allocatePlain": func(c *rt.Call) error { return c.ReturnRefOr(c.Thread.Allocate(c.Class(0).Shape)) },

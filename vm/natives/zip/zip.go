@@ -6,10 +6,9 @@
 package zip
 
 import (
-	"encoding"
 	"encoding/binary"
-	"hash/adler32"
 	"hash/crc32"
+	"slices"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
@@ -35,12 +34,24 @@ func Bind(t *bind.Table) {
 	bindDeflater(t)
 }
 
+// updateAdler takes eight bytes at a time, which hash/adler32 does not: a product's top 16 bits hold a weighted sum of them.
 func updateAdler(sum uint32, data []byte) uint32 {
-	hash := adler32.New()
-	state := append(make([]byte, 0, 8), "adl\x01"...) // the stable form in which the hash saves itself
-	_ = hash.(encoding.BinaryUnmarshaler).UnmarshalBinary(binary.BigEndian.AppendUint32(state, sum))
-	_, _ = hash.Write(data)
-	return hash.Sum32()
+	const modulus, bytesApart = 65521, 0x00ff00ff00ff00ff
+	low, high := uint64(sum&0xffff), uint64(sum>>16)
+	for piece := range slices.Chunk(data, 1<<20) {
+		for ; len(piece) >= 8; piece = piece[8:] {
+			word := binary.LittleEndian.Uint64(piece)
+			even, odd := word&bytesApart, word>>8&bytesApart
+			high += 8*low + (even*0x0008000600040002+odd*0x0007000500030001)>>48
+			low += (even + odd) * 0x0001000100010001 >> 48
+		}
+		for _, b := range piece {
+			low += uint64(b)
+			high += low
+		}
+		low, high = low%modulus, high%modulus
+	}
+	return uint32(high<<16 | low)
 }
 
 func bindChecksum(t *bind.Table, class, suffix string, update func(uint32, []byte) uint32) {

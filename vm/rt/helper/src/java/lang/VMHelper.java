@@ -609,15 +609,26 @@ final class VMHelper {
     }
 
     static boolean fast$java_lang_StringLatin1$equals(byte[] a, byte[] b) {
-        return a.length < BULK || a.length != b.length ? StringLatin1.equals(a, b) : mismatch(a, BYTES, b, BYTES, a.length) < 0;
+        return a.length == b.length && fast$mismatch(a, b, a.length) < 0;
     }
 
     static int fast$java_lang_StringLatin1$compareTo(byte[] a, byte[] b) {
-        if (a.length < BULK || b.length < BULK || a[0] != b[0]) {
-            return StringLatin1.compareTo(a, b);
-        }
-        int i = (int) mismatch(a, BYTES, b, BYTES, Math.min(a.length, b.length));
+        int i = fast$mismatch(a, b, a.length < b.length ? a.length : b.length);
         return i < 0 ? a.length - b.length : (a[i] & 0xff) - (b[i] & 0xff);
+    }
+
+    private static int fast$mismatch(byte[] a, byte[] b, int length) {
+        if (length >= 4 * BULK && a[0] == b[0]) {
+            return (int) mismatch(a, BYTES, b, BYTES, length);
+        }
+        for (int at = 0; at < length; at += 8) {
+            long different = word(a, at) ^ word(b, at);
+            if (different != 0) {
+                int i = at + (Long.numberOfTrailingZeros(different) >> 3);
+                return i < length ? i : -1;
+            }
+        }
+        return -1;
     }
 
     static int fast$jdk_internal_util_ArraysSupport$vectorizedMismatch(Object a, long aAt, Object b, long bAt, int length, int shift) {
@@ -632,17 +643,41 @@ final class VMHelper {
     }
 
     static int fast$java_lang_StringLatin1$indexOfChar(byte[] value, int c, int from, int end) {
-        int near = end - from < 2 * BULK ? end : from + BULK / 2;
-        int found = java_lang_StringLatin1$indexOfChar(value, c, from, near);
-        return found >= 0 || near == end || c >>> 8 != 0 ? found : indexOfByte(value, near, end, c);
+        if (c >>> 8 != 0) {
+            return -1;
+        }
+        final long ones = 0x0101010101010101L;
+        int near = end - from < 4 * BULK ? end : from + BULK;
+        long skipped = (1L << 8 * from) - 1;
+        for (int at = from & -8; at < near; at += 8, skipped = 0) {
+            long differences = word(value, at) ^ c * ones | skipped, zeroes = differences - ones & ~differences & ones << 7;
+            if (zeroes != 0) {
+                int i = at + (Long.numberOfTrailingZeros(zeroes) >> 3);
+                return i < end ? i : -1;
+            }
+        }
+        return near == end ? -1 : indexOfByte(value, near, end, c);
     }
 
     static int fast$java_lang_StringLatin1$indexOf(byte[] value, int end, byte[] wanted, int length, int from) {
-        return end - from < 2 * BULK ? StringLatin1.indexOf(value, end, wanted, length, from) : indexOfBytes(value, from, end, wanted, length);
+        if (end - from >= 2 * BULK) {
+            return indexOfBytes(value, from, end, wanted, length);
+        }
+        while ((from = fast$java_lang_StringLatin1$indexOfChar(value, wanted[0] & 0xff, from, end - length + 1)) >= 0) {
+            int i = 1;
+            while (i < length && value[from + i] == wanted[i]) {
+                i++;
+            }
+            if (i == length) {
+                break;
+            }
+            from++;
+        }
+        return from;
     }
 
     static int fast$java_lang_StringLatin1$indexOf$whole(byte[] value, byte[] wanted) {
-        return value.length < 2 * BULK ? StringLatin1.indexOf(value, wanted) : indexOfBytes(value, 0, value.length, wanted, wanted.length);
+        return wanted.length == 0 ? 0 : fast$java_lang_StringLatin1$indexOf(value, value.length, wanted, wanted.length, 0);
     }
 
     static boolean fast$java_lang_StringCoding$hasNegatives(byte[] bytes, int from, int length) {
@@ -797,6 +832,8 @@ final class VMHelper {
     private static native Object newArray(Class<?> component, int length);
     private static native Object newLargeMatrix(int rows, int columns, Class<?> type);
     private static native long mismatch(Object a, long aAt, Object b, long bAt, long bytes);
+    /** The eight bytes at an offset that is a multiple of eight. An array is padded to one, with zeroes. */
+    private static native long word(byte[] bytes, int at);
     private static native int hash(byte[] value);
     private static native int indexOfByte(byte[] value, int from, int end, int wanted);
     private static native int indexOfBytes(byte[] value, int from, int end, byte[] wanted, int length);
@@ -820,7 +857,6 @@ final class VMHelper {
     private static native int com_sun_crypto_provider_CipherBlockChaining$implDecrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
     private static native int com_sun_crypto_provider_ElectronicCodeBook$implECBEncrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
     private static native int com_sun_crypto_provider_ElectronicCodeBook$implECBDecrypt(Object self, byte[] in, int from, int length, byte[] out, int to);
-    private static native int java_lang_StringLatin1$indexOfChar(byte[] value, int c, int from, int end);
     private static native boolean java_lang_StringCoding$hasNegatives(byte[] bytes, int from, int length);
     private static native int java_lang_StringCoding$countPositives(byte[] bytes, int from, int length);
     private static native int[] java_math_BigInteger$implMultiplyToLen(int[] x, int xLength, int[] y, int yLength, int[] product);
