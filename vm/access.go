@@ -57,7 +57,7 @@ type Accessor struct {
 
 // AccessorOf describes a native, if it is an accessor.
 func AccessorOf(method *rt.Method) (Accessor, bool) {
-	if !method.Class.Loader.IsJDK() || !method.Flags.Has(classfile.Native) {
+	if !method.Class.Loader.IsJDK() || !method.Flags.Has(classfile.Native) && method.Class.Name != "java/lang/StringUTF16" { // which has an intrinsic
 		return Accessor{}, false
 	}
 	var access func(*rt.Call) Access
@@ -67,6 +67,12 @@ func AccessorOf(method *rt.Method) (Accessor, bool) {
 	case "java/lang/System":
 		if name == "arraycopy" {
 			access = arraycopyAccess
+		}
+	case "java/lang/StringUTF16":
+		if name == "putChar" {
+			access = func(c *rt.Call) Access {
+				return elementsOf(c.Machine, c.Ref(0), 2*c.Int(1), 2).storing(bytesOf(c.Arg(2), 2))
+			}
 		}
 	case "java/lang/reflect/Array":
 		if strings.HasPrefix(name, "set") {
@@ -201,6 +207,8 @@ func shortcutAccess(name string) func(*rt.Call) Access {
 			whole := elementsOf(c.Machine, c.Ref(0), 0, int32(c.Heap.Length(c.Ref(0))))
 			return whole.storing(bytesOf(c.Arg(1), rt.SizeOfType(c.ClassOf(c.Ref(0)).Component.Type)))
 		}
+	case "cipherBlocks":
+		return func(c *rt.Call) Access { return elementsOf(c.Machine, c.Ref(4), c.Int(5), c.Int(3)).storing(nil) }
 	case "inflate":
 		return func(c *rt.Call) Access {
 			source := bytesAt(c, elementsOf(c.Machine, c.Ref(0), c.Int(1), c.Int(4)).At)

@@ -167,6 +167,8 @@ func stubOf(native *rt.Method) (mach.Stub, bool) {
 	switch native.String() {
 	case "java.lang.System.arraycopy":
 		return mach.StubArrayCopy, true
+	case "jdk.internal.misc.Unsafe.copyMemory0":
+		return mach.StubCopyMemory, true
 	case "java.lang.Object.clone":
 		return mach.StubClone, true
 	case "java.lang.reflect.Array.newArray", "java.lang.VMHelper.newArray":

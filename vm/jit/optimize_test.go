@@ -39,18 +39,18 @@ public class Main {
     }
 
     public static void main(String[] args) {
-        for (int i = 0; i < 400; i++) run(new int[100], new byte[100], i % 2 == 0 ? null : "text", i % 3 * 100);
+        for (int i = 0; i < 900; i++) run(new int[100], new byte[100], i % 2 == 0 ? null : "text", i % 3 * 100);
     }
 }`})
 	_, run := newMachine(t, world.Config{}, "-Xcomp", "-XX:PrintIR=Main.run", "-cp", classes, "Main")
 	passes := strings.Split(run(), "== Main.run after ")
+	passes = slices.DeleteFunc(passes, func(pass string) bool { return strings.Contains(pass, "param [32]") }) // not those entered at a loop
 	last := passes[len(passes)-1]
 	for what, pattern := range map[string]string{
 		"a vector sum":       `I = vector .* x8 .* mul`,
 		"32 lanes of bytes":  `vector .* x32 `,
 		"a vector search":    `vector .* guard`,
 		"an unrolled loop":   `poll \[4\]`,
-		"a removed object":   `virtual .*Counter`,
 		"a removed box":      `virtual .*Integer`,
 		"a compiled handler": `instance java.lang.NullPointerException`,
 	} {

@@ -18,6 +18,7 @@ const (
 	ShapeClassID = heap.ShapeExtra + 4*iota
 	ShapeMirror
 	ShapeComponent // the component's shape
+	ShapeSuper     // the shape of what Class.getSuperclass returns, or 0
 	ShapeCheck     // the offset at which subtypes display this shape, or 0
 	ShapeTable     // pairs of a shape and its method table
 	ShapeTableMask // the hash table's size in bytes, less one pair
@@ -278,6 +279,9 @@ func (m *Machine) makeShape(c *Class) {
 	if c.Component != nil {
 		set(ShapeComponent, uint32(c.Component.Shape))
 		*h.U32(heap.Addr(c.Component.Shape) + ShapeArray) = uint32(c.Shape)
+	}
+	if c.Super != nil && !c.IsInterface() {
+		set(ShapeSuper, uint32(c.Super.Shape))
 	}
 	set(ShapeTraits, c.Traits())
 	for i, method := range c.vtable {

@@ -177,8 +177,12 @@ func (b *builder) joinBySelecting(yes, no path) ([]*ir.Value, bool) {
 // startLoop makes the current block a loop's preheader, with a phi for each slot that the loop may change.
 func (b *builder) startLoop(n *node) {
 	f := b.frame
-	b.chargeTicks(0)
-	if f.state = nil; b.trusts(mach.HoistedCheck) {
+	// A method that runs once is compiled from inside one loop, before the next has a profile.
+	if f.state = nil; b.wasRunning() && n.order > 0 && f.profile.HasNotReached(n.pc) && b.trusts(mach.UntakenBranch) {
+		b.leave(b.exit(mach.UntakenBranch))
+		return
+	}
+	if b.chargeTicks(0); b.trusts(mach.HoistedCheck) {
 		b.Block.Entry = b.exit(mach.HoistedCheck)
 	}
 	b.effect(ir.Jump, 'V', 0, nil)

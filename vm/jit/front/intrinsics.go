@@ -131,6 +131,8 @@ func objectExpansion(name string) expansion {
 		return func(b *builder, args []*ir.Value) (*ir.Value, bool) { return b.mirrorOf(b.ShapeOf(args[0])), true }
 	case "Object.hashCode", "System.identityHashCode":
 		return (*builder).identityHash
+	case "Object.notify", "Object.notifyAll":
+		return (*builder).notifyNobody
 	case "Thread.currentThread":
 		return func(b *builder, _ []*ir.Value) (*ir.Value, bool) {
 			v := b.effect(ir.CurrentThread, 'L', 0, nil)
@@ -227,6 +229,15 @@ func (b *builder) identityHash(args []*ir.Value) (*ir.Value, bool) {
 	return with(ir.Shr, b.join(paths)[0], heap.MarkHashShift), true
 }
 
+// notifyNobody is for the monitor that the thread took last, when no other thread wants it.
+func (b *builder) notifyNobody(args []*ir.Value) (*ir.Value, bool) {
+	latest := b.load('L', ir.AnyMemory, -rt.LockEntrySize, b.null(), b.load('J', ir.AnyMemory, int64(rt.RegisterLockTop)))
+	b.guard(ir.Test{Cond: ir.Eq, X: latest, Y: args[0]}, mach.Intrinsic)
+	contended := b.Make(ir.And, 'I', b.load('I', ir.AnyMemory, heap.MarkOffset, args[0]), b.Int(heap.MarkContended))
+	b.guard(ir.Test{Cond: ir.Eq, X: contended, Y: b.Int(0)}, mach.Intrinsic)
+	return nil, true
+}
+
 // callerClass answers from the inlined frames, if they reach far enough.
 func (b *builder) callerClass([]*ir.Value) (*ir.Value, bool) {
 	for f := b.frame.caller; f != nil; f = f.caller {
@@ -265,12 +276,30 @@ func classExpansion(name string) expansion {
 		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
 			return b.holds(ir.Test{Cond: ir.Subshape, X: b.mirrored(args[1]), Y: b.mirrored(args[0])}), true
 		}
+	case "getSuperclass":
+		return (*builder).superclass
 	case "isInterface":
 		return hasTrait(rt.TraitInterface)
 	case "isPrimitive":
 		return hasTrait(rt.TraitPrimitive)
 	}
 	return nil
+}
+
+func (b *builder) superclass(args []*ir.Value) (*ir.Value, bool) {
+	shape := b.mirrored(args[0])
+	if shape.Op == ir.Const {
+		if class := shape.Class; class.Super != nil && !class.IsInterface() {
+			return b.object(class.Super.Mirror), true
+		}
+		return b.null(), true
+	}
+	// Without a superclass, it reads the class's own mirror and drops that.
+	super := b.meta('I', shape, rt.ShapeSuper)
+	hasNone := ir.Test{Cond: ir.Eq, X: super, Y: b.Int(0)}
+	mirror := b.Add(b.NewTest(ir.Select, 'L', hasNone, b.null(), b.mirrorOf(b.Add(b.NewTest(ir.Select, 'I', hasNone, shape, super)))))
+	mirror.Class, mirror.Exact = b.machine.Known.Class, true
+	return mirror, true
 }
 
 func hasTrait(trait int64) expansion {

@@ -62,6 +62,22 @@ func (m *Emitter) arrayCopyStub(slow Label) {
 	m.moveBytes(func() {})
 }
 
+// copyMemoryStub takes an Unsafe, an object and an offset for each end, and a count.
+func (m *Emitter) copyMemoryStub(slow Label) {
+	m.requireTick(slow)
+	m.Emit(Mov, Q, RCX, Slot(7*rt.SlotSize))
+	m.Imm(Cmp, Q, R(RCX), rt.LongWork)
+	m.Jcc(Above, slow)
+	m.Imm(Sub, Q, R(Ticks), 1)
+	for i, r := range []Reg{RSI, RDI} {
+		object := int32(1+3*i) * rt.SlotSize
+		m.Emit(Mov, D, r, Slot(object))
+		m.Emit(Lea, Q, r, Field(r, 0))
+		m.Emit(Add, Q, r, Slot(object+rt.SlotSize))
+	}
+	m.moveBytes(func() {})
+}
+
 func (m *Emitter) requireTick(slow Label) {
 	m.Emit(Test, Q, Ticks, R(Ticks))
 	m.Jcc(LessEqual, slow)

@@ -160,6 +160,11 @@ func (p *Profile) LoopCell(pc int32) heap.Addr {
 	return p.Calls + heap.Addr(p.loops[pc])
 }
 
+// HasNotReached reports whether baseline code counts the loop at pc, and has yet to come to it.
+func (p *Profile) HasNotReached(pc int32) bool {
+	return p.LoopCell(pc) != 0 && *p.heap.U32(p.LoopCell(pc)) == 0
+}
+
 // Trips estimates how often a loop's head runs each time the loop does.
 func (p *Profile) Trips(pc int32) float64 {
 	const guess = 4

@@ -29,8 +29,9 @@ const (
 	StubCall
 	// StubDispatch is the entry for the virtual or interface method whose record is in RDX.
 	StubDispatch
-	// These are entries for natives, which they leave the unusual cases to: System.arraycopy, Object.clone and Array.newArray.
+	// These are entries for natives, which they leave the unusual cases to: System.arraycopy, Unsafe.copyMemory0, Object.clone and Array.newArray.
 	StubArrayCopy
+	StubCopyMemory
 	StubClone
 	StubNewArray
 	stubSite
@@ -117,9 +118,10 @@ func Stubs() (text []byte, offsets []int32) {
 			a.Emit(MovStore, Q, RDX, Word(WordRecord))
 			exit(ExitDispatch)
 		},
-		StubArrayCopy: func() { m.arrayCopyStub(call) },
-		StubClone:     func() { m.cloneStub(call) },
-		StubNewArray:  func() { m.newArrayStub(call) },
+		StubArrayCopy:  func() { m.arrayCopyStub(call) },
+		StubCopyMemory: func() { m.copyMemoryStub(call) },
+		StubClone:      func() { m.cloneStub(call) },
+		StubNewArray:   func() { m.newArrayStub(call) },
 		stubSite: func() {
 			m.eachSavedRegister(func(r Reg, saved Operand) { m.Store('J', r, saved) })
 			exit(ExitSite)
