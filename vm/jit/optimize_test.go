@@ -51,7 +51,7 @@ public class Main {
 		"32 lanes of bytes":  `vector .* x32 `,
 		"a vector search":    `vector .* guard`,
 		"an unrolled loop":   `poll \[4\]`,
-		"a removed box":      `virtual .*Integer`,
+		"a removed box":      `virtual.* java.lang.Integer`,
 		"a compiled handler": `instance java.lang.NullPointerException`,
 	} {
 		if !regexp.MustCompile(pattern).MatchString(last) {

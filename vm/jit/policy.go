@@ -87,7 +87,7 @@ func (c *Compiler) unitForLoop(code *rt.Code, pc int32) *unit {
 		return u
 	}
 	// This iteration counts too: baseline code never sees the end of one that meets a hook or an exception.
-	if p := m.profile; p != nil && p.CountLoop() {
+	if p := m.profile; p != nil && p.CountLoop() && !c.postpone(p, pc) {
 		*p.Countdown(p.Loops) = c.thresholds().loops
 		// A method that is called now and then is better compiled whole. If it is still in this loop next time, that was not enough.
 		if m.optimized[atEntry] == nil && *p.Countdown(p.Calls) < c.thresholds().calls-2 {
@@ -100,6 +100,17 @@ func (c *Compiler) unitForLoop(code *rt.Code, pc int32) *unit {
 		return u
 	}
 	return c.baselineOf(code, pc)
+}
+
+// postpone lets baseline code run on if it has only just come to a loop, whose profile would make it look short.
+func (c *Compiler) postpone(p *mach.Profile, pc int32) bool {
+	enough := c.thresholds().loops / 4
+	count, counted := p.Iterations(pc)
+	if !counted || count == 0 || count >= uint32(enough) {
+		return false
+	}
+	*p.Countdown(p.Loops) = enough - int32(count)
+	return true
 }
 
 func (c *Compiler) baselineOf(code *rt.Code, pc int32) *unit {

@@ -178,7 +178,8 @@ func (b *builder) joinBySelecting(yes, no path) ([]*ir.Value, bool) {
 func (b *builder) startLoop(n *node) {
 	f := b.frame
 	// A method that runs once is compiled from inside one loop, before the next has a profile.
-	if f.state = nil; b.wasRunning() && n.order > 0 && f.profile.HasNotReached(n.pc) && b.trusts(mach.UntakenBranch) {
+	count, counted := f.profile.Iterations(n.pc)
+	if f.state = nil; b.wasRunning() && n.order > 0 && counted && count == 0 && b.trusts(mach.UntakenBranch) {
 		b.leave(b.exit(mach.UntakenBranch))
 		return
 	}

@@ -160,9 +160,12 @@ func (p *Profile) LoopCell(pc int32) heap.Addr {
 	return p.Calls + heap.Addr(p.loops[pc])
 }
 
-// HasNotReached reports whether baseline code counts the loop at pc, and has yet to come to it.
-func (p *Profile) HasNotReached(pc int32) bool {
-	return p.LoopCell(pc) != 0 && *p.heap.U32(p.LoopCell(pc)) == 0
+// Iterations is how often baseline code has come to the head of the loop at pc, if it counts that.
+func (p *Profile) Iterations(pc int32) (count uint32, counted bool) {
+	if p.LoopCell(pc) == 0 {
+		return 0, false
+	}
+	return *p.heap.U32(p.LoopCell(pc)), true
 }
 
 // Trips estimates how often a loop's head runs each time the loop does.
