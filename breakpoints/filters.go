@@ -143,6 +143,21 @@ func (f Thrown) passes(o *Occurrence) bool {
 	return false
 }
 
+// MayInterest reports whether an exception has a type and a fate that a request asks for. It counts nothing.
+func (o *Occurrence) MayInterest(r *Request) bool {
+	for _, filter := range r.Filters {
+		switch filter.(type) {
+		case Thrown, Escaping:
+			if !filter.passes(o) {
+				return false
+			}
+		default: // it may count what a later one refuses
+			return true
+		}
+	}
+	return true
+}
+
 // Escaping passes an exception that will leave a method which it says yes to,
 // and that no such method will catch: one that escapes my code, or an initialiser.
 type Escaping func(*rt.Method) bool

@@ -246,28 +246,38 @@ func (s *operands) pop(typ byte) rt.Value {
 
 func (s *operands) popValue(o *breakpoints.Occurrence, typ byte) { o.Type, o.Value = typ, s.pop(typ) }
 
-func (d *Target) ignoresThrows() bool { return len(d.table.Of(breakpoints.Exception)) == 0 }
-
 func (d *Target) thrown(t *rt.Thread) {
-	if d.ignoresThrows() {
-		return
+	if o := d.throwing(t, t.Exception); o != nil {
+		d.announce(o)
+	}
+}
+
+func (d *Target) ignoresThrow(t *rt.Thread, throwable heap.Ref) bool {
+	o := d.throwing(t, throwable)
+	return o == nil || !slices.ContainsFunc(d.table.Of(breakpoints.Exception), o.MayInterest)
+}
+
+// throwing describes a throw from the top frame, or returns nil if nobody can be told of it.
+func (d *Target) throwing(t *rt.Thread, throwable heap.Ref) *breakpoints.Occurrence {
+	if len(d.table.Of(breakpoints.Exception)) == 0 {
+		return nil
 	}
 	at := innermost(t)
 	if at.Code == nil {
-		return
+		return nil
 	}
 	o := d.occur(breakpoints.Exception, t, at)
-	o.Object = t.Exception
+	o.Object = throwable
 	for a := range t.Activations {
 		if d.IsHelper(a.Code.Method.Class) || t.Frames[a.Frame].Flags&rt.Entering != 0 {
 			continue
 		}
-		if handler, ok := a.Handler(d.ClassOf(t.Exception)); ok {
+		if handler, ok := a.Handler(d.ClassOf(throwable)); ok {
 			o.Catch, o.CatchFP = rt.Location{Code: a.Code, PC: handler}, a.FP
 			break
 		}
 	}
-	d.announce(o)
+	return o
 }
 
 func (d *Target) classPrepared(t *rt.Thread, c *rt.Class) {

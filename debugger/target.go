@@ -47,7 +47,7 @@ func newTarget(machine *vm.VM, booted func()) *Target {
 	hooks.Instruction, hooks.Resolved = d.instruction, d.effect
 	hooks.CodePrepared, hooks.ClassPrepared = d.table.CodePrepared, d.classPrepared
 	hooks.Thrown, hooks.FramePopped, hooks.Milestone = d.thrown, d.framePopped, d.milestone
-	hooks.IgnoresThrows = d.ignoresThrows
+	hooks.IgnoresThrow = d.ignoresThrow
 	hooks.ClassRedefined, hooks.Monitor = d.classRedefined, d.monitor
 	hooks.Native, hooks.NativeReturning, hooks.FieldExposed = d.nativeEntered, d.nativeReturning, d.table.FieldExposed
 	hooks.CodeDropped, hooks.ClassesUnloaded = d.table.CodeDropped, d.classesUnloaded

@@ -8,8 +8,8 @@ import (
 
 // An exception is first thrown by the interpreter, and unwound by rt, which
 // counts it at each instruction that it passes. Where it has become common, the
-// next optimised code throws and catches it without leaving. That code is only
-// given throwables that neither a debugger nor the class history wants to see.
+// next optimised code throws and catches it without leaving. That code asks
+// before a throw that a debugger or the class history may want to see, and is never given one that the history follows.
 
 // CountThrow implements rt.Compiler.
 func (c *Compiler) CountThrow(at rt.Location, handler int32) {

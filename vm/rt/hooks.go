@@ -33,8 +33,8 @@ type Hooks struct {
 	Monitor func(t *Thread, what MonitorEvent)
 	// Thrown is called when t.Exception has been thrown, with all frames still there.
 	Thrown func(t *Thread)
-	// IgnoresThrows reports that Thrown would do nothing just now, so that compiled code may throw without it.
-	IgnoresThrows func() bool
+	// IgnoresThrow reports that Thrown would do nothing if the top frame threw a throwable now, so that compiled code need not leave.
+	IgnoresThrow func(t *Thread, throwable heap.Ref) bool
 	// FramePopped is called as a Watched frame, still on top, returns or throws.
 	FramePopped func(t *Thread, thrown heap.Ref)
 	// Blocked is called as the machine turns away from a thread that has blocked or ended.

@@ -21,12 +21,15 @@ func (t *Thread) WatchesThrows() bool {
 	return t.Machine.Hooks.Thrown != nil || t.raising != nil || len(t.handling) > 0
 }
 
-// MayThrowUnseen reports whether neither a debugger nor the history cares where a throwable is thrown and caught.
+// MayThrowUnseen reports whether neither a debugger nor the history wants to see the top frame throw a throwable.
 func (t *Thread) MayThrowUnseen(throwable heap.Ref) bool {
+	hooks := &t.Machine.Hooks
+	return t.isUnremarkable(throwable) && (hooks.Thrown == nil || hooks.IgnoresThrow != nil && hooks.IgnoresThrow(t, throwable))
+}
+
+// isUnremarkable reports whether the history does not care where a throwable is thrown and caught.
+func (t *Thread) isUnremarkable(throwable heap.Ref) bool {
 	m := t.Machine
-	if hooks := &m.Hooks; hooks.Thrown != nil && (hooks.IgnoresThrows == nil || !hooks.IgnoresThrows()) {
-		return false
-	}
 	if class := m.ClassOf(throwable); *m.traitsOf(throwable)&TraitNotable != 0 && class.isNotable() && !class.Extends(invocationTarget) {
 		return false
 	}
@@ -38,7 +41,7 @@ func (t *Thread) MayThrowUnseen(throwable heap.Ref) bool {
 func (t *Thread) Unwind(mayResume bool) (pending heap.Ref) {
 	m, exception := t.Machine, t.Exception
 	t.Exception = 0
-	class, counted := m.ClassOf(exception), m.Compiler != nil && t.MayThrowUnseen(exception)
+	class, counted := m.ClassOf(exception), m.Compiler != nil && t.isUnremarkable(exception)
 	for {
 		if t.Top().Flags&Compiled != 0 && m.Compiler.SkipUnhandling(t, exception, mayResume && counted) {
 			return exception
