@@ -207,8 +207,6 @@ func shortcutAccess(name string) func(*rt.Call) Access {
 			whole := elementsOf(c.Machine, c.Ref(0), 0, int32(c.Heap.Length(c.Ref(0))))
 			return whole.storing(bytesOf(c.Arg(1), rt.SizeOfType(c.ClassOf(c.Ref(0)).Component.Type)))
 		}
-	case "cipherBlocks":
-		return func(c *rt.Call) Access { return elementsOf(c.Machine, c.Ref(4), c.Int(5), c.Int(3)).storing(nil) }
 	case "inflate":
 		return func(c *rt.Call) Access {
 			source := bytesAt(c, elementsOf(c.Machine, c.Ref(0), c.Int(1), c.Int(4)).At)
