@@ -23,8 +23,17 @@ import java.lang.reflect.*;
 import java.nio.file.*;
 import java.util.*;
 public class Driver {
+	static final StringBuilder out = new StringBuilder();
+	interface Call { Object make() throws Throwable; }
+	static void note(Class<?> from, String how, Object receiver, Call call) throws Throwable {
+		out.append(from.getName()).append(' ').append(how).append(" on ").append(receiver.getClass().getName()).append(": ");
+		try {
+			out.append(call.make()).append('\n');
+		} catch (LinkageError | ReflectiveOperationException e) {
+			out.append(e.getClass().getSimpleName()).append(e instanceof InvocationTargetException ? e.getCause().getClass().getSimpleName() : "").append('\n');
+		}
+	}
 	public static void main(String[] args) throws Throwable {
-		StringBuilder out = new StringBuilder();
 		for (String line : Files.readAllLines(Path.of(args[0]))) {
 			List<Object> receivers = new ArrayList<>();
 			List<Method> calls = new ArrayList<>();
@@ -37,12 +46,16 @@ public class Driver {
 				MethodHandle handle = MethodHandles.publicLookup().unreflect(call);
 				for (Object receiver : receivers) {
 					if (!call.getParameterTypes()[0].isAssignableFrom(receiver.getClass())) continue;
-					out.append(call.getDeclaringClass().getName()).append(' ').append(call.getName()).append(" on ").append(receiver.getClass().getName()).append(": ");
-					try {
-						out.append((int) handle.invoke(receiver)).append('\n');
-					} catch (LinkageError e) {
-						out.append(e.getClass().getSimpleName()).append('\n');
-					}
+					note(call.getDeclaringClass(), call.getName(), receiver, () -> (int) handle.invoke(receiver));
+				}
+			}
+			for (String name : line.split(" ")) {
+				Class<?> c = Class.forName(name);
+				MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(c, MethodHandles.lookup());
+				for (Object receiver : receivers) {
+					if (!c.isInstance(receiver)) continue;
+					note(c, "handle", receiver, () -> lookup.findVirtual(c, "m", MethodType.methodType(int.class)).invoke(receiver));
+					note(c, "reflection", receiver, () -> { Method m = c.getDeclaredMethod("m"); m.setAccessible(true); return m.invoke(receiver); });
 				}
 			}
 		}

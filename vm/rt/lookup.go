@@ -142,7 +142,7 @@ func (t *Thread) Dispatch(c *Class, resolved *Method) (*Method, error) {
 		return selected, err
 	}
 	for caller := range t.Activations {
-		switch own, virtual := c.inheritedFromClass(resolved), caller.Code.Body.Instrs[caller.PC].Op == bytecode.Invokevirtual; {
+		switch own, virtual := c.inheritedFromClass(resolved), caller.callsThroughClass(); {
 		case virtual && own != nil: // which only invokeinterface needs to be public
 			return own, nil
 		case !virtual && own == nil && !t.Machine.Release.NamesConflictingDefaults:
@@ -151,6 +151,13 @@ func (t *Thread) Dispatch(c *Class, resolved *Method) (*Method, error) {
 		break
 	}
 	return nil, err
+}
+
+// callsThroughClass tells invokevirtual, and the method handles that act like it, from invokeinterface.
+func (l Location) callsThroughClass() bool {
+	in := &l.Code.Body.Instrs[l.PC]
+	_, name, _ := l.Code.Body.Pool.Ref(int(in.A))
+	return in.Op == bytecode.Invokevirtual || in.Op == bytecode.Invokestatic && name == "linkToVirtual"
 }
 
 func abstractMethod(receiver *Class, resolved *Method) error {
@@ -163,9 +170,17 @@ func abstractMethod(receiver *Class, resolved *Method) error {
 		receiver, signature, resolved.Class.Kind(), resolved.Class))
 }
 
-// NothingToCall is the error for a special call of an abstract method, looked up in named.
-func NothingToCall(named *Class, method *Method) error {
-	return Throw("java/lang/AbstractMethodError", "'%s'", Signature(named.String()+"."+method.Name, method.Descriptor))
+// CheckSpecial fails if a method that was looked up in start cannot be called without dispatch. Errors name the class named.
+func CheckSpecial(named, start *Class, method *Method) error {
+	if method.Class.IsInterface() && method.Class != start {
+		if defaults := start.defaultsFor(method); len(defaults) > 1 {
+			return conflictOf(defaults)
+		}
+	}
+	if method.Flags.Has(classfile.Abstract) {
+		return Throw("java/lang/AbstractMethodError", "'%s'", Signature(named.String()+"."+method.Name, method.Descriptor))
+	}
+	return nil
 }
 
 // selectSpecial returns the method that invokespecial, in caller, runs for a method resolved in class named.
@@ -177,13 +192,5 @@ func selectSpecial(caller, named *Class, resolved *Method) (*Method, error) {
 			method = method.Class.Super.LookupMethod(resolved.Name, resolved.Descriptor)
 		}
 	}
-	if method.Class.IsInterface() && method.Class != start {
-		if defaults := start.defaultsFor(method); len(defaults) > 1 {
-			return nil, conflictOf(defaults)
-		}
-	}
-	if method.Flags.Has(classfile.Abstract) {
-		return nil, NothingToCall(named, method)
-	}
-	return method, nil
+	return method, CheckSpecial(named, start, method)
 }

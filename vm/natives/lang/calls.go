@@ -70,10 +70,6 @@ func invokeMethod(c *rt.Call) error {
 		if !c.IsInstance(receiver, method.Class) {
 			return rt.Throw(rt.IllegalArgumentException, "object is not an instance of declaring class")
 		}
-		var err error
-		if method, err = c.Select(c.ClassOf(receiver), method); err != nil {
-			return err
-		}
 	}
 	if err := checkArguments(c, method, c.Ref(2)); err != nil {
 		return err

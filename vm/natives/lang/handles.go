@@ -193,10 +193,13 @@ func lookUpMember(c *rt.Call, member rt.Object, class *rt.Class) error {
 		return rt.NotAnInstanceMethod(method, descriptor)
 	case method.IsStatic() != (kind == refInvokeStatic):
 		return rt.WrongStaticness(method, descriptor)
-	case kind == refInvokeSpecial && method.Flags.Has(classfile.Abstract):
-		return rt.NothingToCall(class, method)
 	case kind == refInvokeInterface && !class.IsInterface(), kind == refInvokeVirtual && class.IsInterface():
 		return rt.WrongClassKind(class)
+	}
+	if kind == refInvokeSpecial {
+		if err := rt.CheckSpecial(class, class, method); err != nil {
+			return err
+		}
 	}
 	if caller := c.Mirrored(c.Ref(1)); caller != nil {
 		if err := c.Thread.CheckMemberAccess(caller, class, method.Class, method.Member); err != nil {

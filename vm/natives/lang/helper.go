@@ -56,6 +56,9 @@ func bindHelper(table *bind.Table) {
 		"call": func(c *rt.Call) error {
 			method := c.Methods[c.Int(0)]
 			args, err := unboxArguments(c, method, c.Ref(1), c.Ref(2))
+			if err == nil && !method.IsStatic() { // here, so that reflection wraps a failure
+				method, err = c.Select(c.ClassOf(c.Ref(1)), method)
+			}
 			if err != nil {
 				return err
 			}
