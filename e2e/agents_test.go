@@ -30,7 +30,7 @@ var agentSources = map[string]string{
 		}
 		record Swap(String target, String from, String to) implements ClassFileTransformer {
 			public byte[] transform(Module module, ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
-				if (!target.equals(name)) return null;
+				if (!target.equals(name)) return "Late".equals(name) ? new byte[0] : null; // either means no change
 				System.out.println(String.join(" ", to, name, module.getName(), loader == null ? null : loader.getName(), "" + old, "" + (domain != null)));
 				return swap(file, from, to);
 			}
@@ -76,6 +76,7 @@ var agentSources = map[string]string{
 			});
 			System.out.println(List.of(Arrays.asList(tools.getAllLoadedClasses()).containsAll(List.of(Target.class, String[].class)),
 				Arrays.asList(tools.getInitiatedClasses(App.class.getClassLoader())).contains(System.class),
+				Arrays.asList(tools.getInitiatedClasses(null)).containsAll(List.of(int[].class, String[].class)),
 				tools.getObjectSize(new long[4]), tools.isModifiableClass(String.class), tools.isModifiableClass(int.class)));
 			attempt(() -> System.out.println(Class.forName("Early").getClassLoader()));
 			tools.appendToBootstrapClassLoaderSearch(new JarFile("boot.jar"));

@@ -5,7 +5,6 @@
 package instrument
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -154,8 +153,11 @@ func returnClasses(c *rt.Call, classes []*rt.Class) error {
 }
 
 func initiatedClasses(c *rt.Call) error {
-	known := maps.Values(c.LoaderOf(c.Ref(2)).Classes)
-	return returnClasses(c, slices.SortedFunc(known, func(a, b *rt.Class) int { return int(a.ID - b.ID) }))
+	loader := c.LoaderOf(c.Ref(2))
+	return returnClasses(c, slices.DeleteFunc(slices.Clone(c.Classes[1:]), func(class *rt.Class) bool {
+		element := class.Element()
+		return !element.IsPrimitive() && loader.Classes[element.Name] != element
+	}))
 }
 
 func retransform(c *rt.Call) error {

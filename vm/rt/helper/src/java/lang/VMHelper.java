@@ -387,7 +387,7 @@ final class VMHelper {
         for (int stage = retransforming ? 1 : 0; stage < stages.length; stage++) {
             for (Object agent : transformingAgents(stage == 1)) {
                 byte[] changed = sun_instrument_InstrumentationImpl$transform(agent, module, loader, name, redefined, domain, stages[1].clone(), stage == 1);
-                if (changed != null) {
+                if (changed != null && changed.length > 0) {
                     stages[stage] = stages[1] = changed;
                 }
             }
