@@ -63,7 +63,7 @@ func Getenv(name string) string {
 // Prepare returns the process unstarted and with no streams, for a test that talks to it. The process and its
 // children are killed at the timeout, or when the test ends, and what they left in TMPDIR is removed.
 func (c Command) Prepare(t testing.TB) *exec.Cmd {
-	scratch, err := os.MkdirTemp("", "") // the name of t.TempDir leaves no room for a socket's
+	scratch, err := os.MkdirTemp("", "jdbg-") // the name of t.TempDir leaves no room for a socket's
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
 	ctx, cancel := context.WithTimeout(t.Context(), c.timeout())
