@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -47,7 +48,7 @@ func (p *process) readTo(end string) string {
 	var text strings.Builder
 	for !strings.HasSuffix(text.String(), end) {
 		part, err := p.out.ReadSlice(end[len(end)-1])
-		if text.Write(part); err != nil && err != bufio.ErrBufferFull {
+		if text.Write(part); err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			panic(fmt.Errorf("%w after %.2000s", err, text.String()))
 		}
 	}
@@ -331,8 +332,9 @@ func pageFace(w *workload) face {
 			host, token, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(b.readTo("\n")), "jdbg: the page is at http://"), "/")
 			b.readTo(prompt)
 			b.ask("break "+method, prompt)
-			socket, _, err := websocket.DefaultDialer.Dial("ws://"+host+"/socket"+token, http.Header{"Origin": {"http://" + host}})
+			socket, response, err := websocket.DefaultDialer.Dial("ws://"+host+"/socket"+token, http.Header{"Origin": {"http://" + host}})
 			check(err)
+			check(response.Body.Close())
 			b.socket, b.state.Stops = socket, 0
 			return b.move("continue", args{})
 		},

@@ -12,13 +12,13 @@ import (
 // sandbox on a stopped thread. A method that is refused is not called again, so a list of such objects costs no more than one.
 func ViewOn(ctx context.Context, t *rt.Thread) View {
 	refused := map[*rt.Method]bool{}
-	return View{Machine: t.Machine, call: func(method *rt.Method, args ...rt.Value) heap.Ref {
+	return View{Machine: t.Machine, call: func(method *rt.Method, args ...rt.Value) vm.Outcome {
 		if refused[method] {
-			return 0
+			return vm.Outcome{}
 		}
 		outcome, err := vm.Evaluate(ctx, t, vm.Evaluation{Method: method, Args: args, Sandboxed: true})
 		refused[method] = err != nil
-		return outcome.Result.Ref()
+		return outcome
 	}}
 }
 
@@ -31,5 +31,5 @@ func (v View) ask(object heap.Ref, name, descriptor string) heap.Ref {
 	if method == nil || method.IsStatic() {
 		return 0
 	}
-	return v.call(method, rt.Ref(object))
+	return v.call(method, rt.Ref(object)).Result.Ref()
 }

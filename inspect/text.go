@@ -69,7 +69,7 @@ func (v View) decimal(value Value, shortest string, sure int) string {
 	}
 	descriptor := string(value.Kind)
 	toString := v.BootClass(rt.BoxName(value.Kind)).DeclaredMethod("toString", "("+descriptor+")Ljava/lang/String;")
-	return cmp.Or(v.GoString(v.call(toString, []rt.Value{value.Bits, 0}[:classfile.Slots(descriptor)]...)), shortest)
+	return cmp.Or(v.GoString(v.call(toString, []rt.Value{value.Bits, 0}[:classfile.Slots(descriptor)]...).Result.Ref()), shortest)
 }
 
 // Printable makes UTF-8, such as a line of source, safe to print.
@@ -210,14 +210,20 @@ func hasImplicitToString(record *rt.Class) bool {
 	return code == nil || len(code.Bytes) == 7 && bytecode.Op(code.Bytes[1]) == bytecode.Invokedynamic
 }
 
-// described prints an object's toString, if its class has one and it can be had.
+// described prints an object's toString, if its class has one and it can be had. An identity hash that the program would not see is left out.
 func (p *printer) described(object heap.Ref) bool {
-	if p.call == nil || p.room() <= 0 || p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;").Class == p.Known.Object {
+	toString := p.ClassOf(object).LookupMethod("toString", "()Ljava/lang/String;")
+	if p.call == nil || p.room() <= 0 || toString.Class == p.Known.Object {
 		return false
 	}
-	text := p.ask(object, "toString", "()Ljava/lang/String;")
-	p.string(text, 0)
-	return text != 0
+	outcome, inner := p.call(toString, rt.Ref(object)), printer{View: p.View, width: p.room()}
+	inner.string(outcome.Result.Ref(), 0)
+	text := inner.out.String()
+	for _, hash := range outcome.Withdrawn {
+		text = strings.ReplaceAll(text, "@"+strconv.FormatUint(hash, 16), "@?")
+	}
+	p.write(text)
+	return outcome.Result.Ref() != 0
 }
 
 // throwable prefers toString, since some messages are computed, as a NullPointerException's is.

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"jdbg/inspect/disasm"
+	"jdbg/vm"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
 	"jdbg/vm/rt"
@@ -89,8 +90,8 @@ func ShortName(javaName string) string {
 // View reads the values of one machine.
 type View struct {
 	*rt.Machine
-	// call, which ViewOn sets, returns 0 if a method cannot be called harmlessly.
-	call func(method *rt.Method, args ...rt.Value) heap.Ref
+	// call, which ViewOn sets, has no result if a method cannot be called harmlessly.
+	call func(method *rt.Method, args ...rt.Value) vm.Outcome
 }
 
 // TypeName spells the run-time type of a value without its package: int, ArrayList, String[3], null.

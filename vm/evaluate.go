@@ -25,6 +25,8 @@ type Evaluation struct {
 type Outcome struct {
 	Result rt.Value
 	Thrown heap.Ref
+	// Withdrawn lists the identity hashes that the sandbox drew and took back. The program will draw others.
+	Withdrawn []uint64
 }
 
 // Refusal says why an evaluation was given up. It completes "the evaluation…".
@@ -56,7 +58,9 @@ func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome,
 		r.sandbox = newSandbox(t)
 		defer r.sandbox.close(&err)
 	}
-	t.Call(e.Method, e.Args, func(result rt.Value, thrown heap.Ref) { outcome, r.done = Outcome{result, thrown}, true })
+	t.Call(e.Method, e.Args, func(result rt.Value, thrown heap.Ref) {
+		outcome, r.done = Outcome{result, thrown, r.sandbox.drawnHashes()}, true
+	})
 	for !r.done && err == nil {
 		err = r.advance()
 	}

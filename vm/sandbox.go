@@ -165,12 +165,27 @@ func (s *sandbox) note(at heap.Addr, size int) error {
 	return nil
 }
 
+// Where the first word of an object has its identity hash.
+const (
+	hashShift = 8*heap.MarkOffset + heap.MarkHashShift
+	hashBits  = 1<<64 - 1<<hashShift
+)
+
 // noteHash records an object's identity hash, and leaves out the lock bits beside it.
 func (s *sandbox) noteHash(object heap.Ref) {
-	const hashBits = 1<<64 - 1<<(8*heap.MarkOffset+heap.MarkHashShift)
 	if object != 0 && !s.isOwn(object.Addr()) {
 		s.journal = append(s.journal, note{object.Addr(), hashBits, *s.m.Heap.U64(object.Addr())})
 	}
+}
+
+// drawnHashes returns the identity hashes that the call has given to the program's objects. The sandbox may be nil.
+func (s *sandbox) drawnHashes() (hashes []uint64) {
+	for i := 0; s != nil && i < len(s.journal); i++ {
+		if n := s.journal[i]; n.mask == hashBits && n.bits&hashBits == 0 {
+			hashes = append(hashes, *s.m.Heap.U64(n.word)>>hashShift)
+		}
+	}
+	return hashes
 }
 
 func (s *sandbox) isOwn(at heap.Addr) bool {
