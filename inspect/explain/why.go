@@ -115,7 +115,7 @@ func (e *Explainer) history(c *rt.Class) *Explanation {
 
 func (l Link) by(why rt.Cause) Link {
 	if l.Millis = millis(why.Time); why.Thread != nil {
-		l.Thread = why.Thread.Name()
+		l.Thread = why.ThreadName()
 	}
 	return l
 }

@@ -7,7 +7,7 @@ public class Virtual {
     static final CyclicBarrier both = new CyclicBarrier(2);
 
     static void take(ReentrantLock first, ReentrantLock second, int amount) {
-        user.set("user " + amount);
+        user.set(Names.prefix + amount);
         first.lock();
         try {
             both.await();
@@ -15,6 +15,10 @@ public class Virtual {
             throw new AssertionError(e);
         }
         second.lock();
+    }
+
+    static class Names {
+        static String prefix = "user ";
     }
 
     static void stuck() {}

@@ -72,16 +72,28 @@ type Cause struct {
 	// Question, for ByVerifier, has the types that were being compared, and the method and offset.
 	Question *verify.Question
 
-	pool  *Pool // the constant that a failure must be remembered in
-	index int
+	virtualName *string // of the virtual thread that Thread carried, if any
+	pool        *Pool   // the constant that a failure must be remembered in
+	index       int
 }
 
 // momentDepth is how many frames the history looks at, where it does not need all.
 const momentDepth = 48
 
+// ThreadName names Thread, which must be set, or the virtual thread that it carried then.
+func (c Cause) ThreadName() string {
+	if c.virtualName != nil {
+		return *c.virtualName
+	}
+	return c.Thread.Name()
+}
+
 // stamp completes a cause with the thread's place and the time.
 func (t *Thread) stamp(cause Cause) Cause {
 	cause.Thread, cause.Tick, cause.Time = t, t.Machine.Ticks(), t.Machine.Uptime()
+	if t.Object != 0 && t.Virtual() != 0 {
+		cause.virtualName = new(t.MountedName())
+	}
 	depth := 0
 	for a := range t.Activations {
 		if cause.At.Code == nil && !t.Machine.IsHelper(a.Code.Method.Class) {
