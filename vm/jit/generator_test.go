@@ -239,7 +239,7 @@ func (g *generator) arrayLoop() {
 		"int k = 1; k < p.length - 20; k++, u++ ¦ int k = 70; k > (n & 7); k-- ¦ int k = 72; k >= 1; k -= 2 ¦ int k = 1; k < 74; k += 3"))
 	for range 1 + g.IntN(2) {
 		g.line("%s;", g.lanewise(g.oneOf("p[#] = $I ¦ q[#] += $I ¦ p[k] ^= $I ¦ z.l[#] = $J ¦ z.d[#] = $D ¦ z.e[k] += $D ¦ z.f[#] = $F ¦ z.b[#] = (byte) $I ¦ z.c[#] = (char) $I ¦ z.s[#] += $I ¦ "+
-			"n = Math.max(n, $I) ¦ n = Math.min($I, n) ¦ n += $I ¦ n -= $I ¦ n = $I + n - $I ¦ n &= $I | 0xffff00 ¦ m += $J ¦ m ^= $J ¦ m |= $I & 1 << k ¦ m = $J - m ¦ m = m * 31 + $I ¦ x += $D ¦ m += new Cell($I).area(k) ¦ "+
+			"n = 31 * n + $I ¦ n = $I + n * -7 ¦ n = Math.max(n, $I) ¦ n = Math.min($I, n) ¦ n += $I ¦ n -= $I ¦ n = $I + n - $I ¦ n &= $I | 0xffff00 ¦ m += $J ¦ m ^= $J ¦ m |= $I & 1 << k ¦ m = $J - m ¦ m = m * 31 + $I ¦ x += $D ¦ m += new Cell($I).area(k) ¦ "+
 			"if ($I == $I) { m += k; break; } ¦ if (z.b[#] == 77 + o) return k ¦ if (p[k] != q[k] || k > 50 + o) break ¦ if (z.c[#] > 65000) { u = k; break; } ¦ if (z.s[k] == z.s[#] && o > 3) break ¦ "+
 			"z.b[k] ^= z.b[#] + o ¦ z.c[#] -= z.c[k] & 0x1ff ¦ z.s[k] = (short) (z.s[k] == z.s[k + 16] ? 3 : o) ¦ if (z.c[k] == z.c[k + 1]) break ¦ m += Shared.WIDE.charAt(#) ¦ m += p[$I & 63] / (k - o - 60 | n & 8)"), 3))
 	}
@@ -253,7 +253,7 @@ func (g *generator) lanewise(template string, depth int) string {
 		"$I": {"p[#] ¦ q[#] ¦ z.b[#] ¦ z.c[#] ¦ z.s[#] ¦ k ¦ o ¦ 77", "$I + $I ¦ $I - $I ¦ $I * $I ¦ $I & $I ¦ $I ^ $I ¦ $I << $I ¦ $I >> 3 ¦ $I >>> $I ¦ -$I ¦ (byte) $I ¦ (char) $I ¦ (short) $I ¦ Math.max($I, $I) ¦ $I <= $I ? 1 : 0 ¦ $I == $I ? 5 : 9 ¦ Integer.rotateLeft($I, 7)"},
 		"$J": {"z.l[#] ¦ z.l[#] ¦ (long) o ¦ -5L", "$J + $J ¦ $J - $J ¦ $J | $J ¦ $J << 35 ¦ $J >>> $I ¦ -$J ¦ (long) $I ¦ (long) $I ¦ Long.rotateRight($J, 9)"},
 		"$D": {"z.d[#] ¦ z.e[#] ¦ x ¦ 0.25", "$D + $D ¦ $D - $D ¦ $D * $D ¦ $D / $D ¦ -$D ¦ Math.abs($D) ¦ Math.sqrt($D) ¦ Math.min($D, $D) ¦ Math.max($D, $D) ¦ Math.fma($D, $D, $D) ¦ (double) $I ¦ (double) $F"},
-		"$F": {"z.f[#] ¦ y ¦ 1.5f", "$F + $F ¦ $F * $F ¦ $F / $F ¦ -$F ¦ Math.abs($F) ¦ Math.max($F, $F) ¦ (float) $I ¦ (float) $D"},
+		"$F": {"z.f[#] ¦ y ¦ 1.5f", "$F + $F ¦ $F * $F ¦ $F / $F ¦ -$F ¦ Math.abs($F) ¦ Math.max($F, $F) ¦ Math.fma($F, $F, $F) ¦ (float) $I ¦ (float) $D"},
 	}
 	return regexp.MustCompile(`#|\$.`).ReplaceAllStringFunc(template, func(name string) string {
 		if name == "#" || depth == 0 || g.IntN(3) == 0 {
@@ -306,7 +306,7 @@ func (g *generator) expression(typ string, depth int) string {
 		branches = "$D " + g.oneOf("+ ¦ - ¦ * ¦ / ¦ %") + " $D ¦ $D + $D ¦ -$D ¦ Math.min($D, $D) ¦ Math.max($D, $D) ¦ (double) $I ¦ (double) $J ¦ (double) $F ¦ $Z ? $D : $D ¦ Math." + g.oneOf("sqrt ¦ abs ¦ floor ¦ ceil ¦ rint") + "($D) ¦ Math.fma($D, $D, $D)"
 	case "float":
 		leaves = "$f ¦ $f ¦ 0f ¦ -2.5f ¦ Float.NaN ¦ 3e38f"
-		branches = "$F " + g.oneOf("+ ¦ - ¦ * ¦ / ¦ %") + " $F ¦ -$F ¦ (float) $I ¦ (float) $J ¦ (float) $D ¦ Math.abs($F) ¦ Math.min($F, $F) ¦ Math.max($F, $F)"
+		branches = "$F " + g.oneOf("+ ¦ - ¦ * ¦ / ¦ %") + " $F ¦ -$F ¦ (float) $I ¦ (float) $J ¦ (float) $D ¦ Math.abs($F) ¦ Math.min($F, $F) ¦ Math.fma($F, $F, $F) ¦ Math.max($F, $F)"
 	case "boolean":
 		relation := g.oneOf("< ¦ <= ¦ > ¦ >= ¦ == ¦ !=")
 		leaves = "n > 3 ¦ n > 9 ¦ n >= 0 ¦ $i " + relation + " $i ¦ $c != null ¦ $c == $c ¦ $c instanceof Square ¦ $b == $b"

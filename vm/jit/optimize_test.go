@@ -30,7 +30,7 @@ public class Main {
         for (int i = 0; i < a.length; i++) total += a[i] * n;
         for (int i = 0; i < b.length; i++) b[i] ^= n;
         for (int i = 0; i < a.length; i++) if (a[i] > n) break;
-        for (int i = 0; i < a.length; i++) total = 31 * total + a[i];
+        for (int i = 0; i < a.length; i++) total = (total >> 1) + a[i];
         try {
             return total + box + text.length();
         } catch (NullPointerException e) {

@@ -49,7 +49,7 @@ func (m *Machine) makeCurrent(t *Thread) {
 	}
 	m.revokeProvisionalLinks()
 	if m.current = t; t != nil {
-		*h.Word(RegisterThread) = heap.Addr(t.Mounted)
+		*h.Word(RegisterThread), *h.Word(RegisterCarrier) = heap.Addr(t.Mounted), heap.Addr(t.Object)
 		*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
 	}
 }

@@ -296,7 +296,6 @@ func (t *Thread) visitRoots(visit func(*heap.Ref)) {
 	m := t.Machine
 	visit(&t.Exception)
 	visit(&t.AwaitedMonitor)
-	visit(&t.ScopedValueCache)
 	for entry := t.lockStart; entry < *t.lockPointer(); entry += LockEntrySize {
 		visit(m.Heap.RefAt(entry))
 	}

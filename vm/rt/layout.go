@@ -57,6 +57,8 @@ const (
 	InjectedStack = "jdbg$stack"
 	// InjectedPins, in a Continuation, counts the requests in force that it stay mounted.
 	InjectedPins = "jdbg$pins"
+	// InjectedCache, in a platform Thread, holds the class library's cache of scoped values.
+	InjectedCache = "jdbg$cache"
 	// InjectedLocation, in a StackFrameInfo, is a packed Location.
 	InjectedLocation = "jdbg$location"
 )
@@ -74,6 +76,8 @@ func injectedFields(class string) []classfile.Member {
 		return []classfile.Member{{Name: injectedNumber, Descriptor: "I"}}
 	case "java/lang/invoke/MemberName":
 		return []classfile.Member{{Name: InjectedTarget, Descriptor: "I"}}
+	case "java/lang/Thread":
+		return []classfile.Member{{Name: InjectedCache, Descriptor: object}}
 	case continuationClass:
 		return []classfile.Member{{Name: InjectedStack, Descriptor: object}, {Name: InjectedPins, Descriptor: "I"}}
 	case "java/lang/StackFrameInfo":

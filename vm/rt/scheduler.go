@@ -261,7 +261,7 @@ func (m *Machine) dispatch(i int) {
 		m.revokeProvisionalLinks()
 	}
 	m.current, m.yielded = t, false
-	*h.Word(RegisterThread) = heap.Addr(t.Mounted)
+	*h.Word(RegisterThread), *h.Word(RegisterCarrier) = heap.Addr(t.Mounted), heap.Addr(t.Object)
 	*h.Word(RegisterLockTop), *h.Word(RegisterLockLimit) = t.lockTop, t.lockLimit
 	m.turn++
 }

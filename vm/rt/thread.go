@@ -26,6 +26,7 @@ const (
 // Words of the Registers page that describe the running thread to machine code.
 const (
 	RegisterThread  = heap.FirstFreeRegister + 8*iota // the handle of Thread.currentThread()
+	RegisterCarrier                                   // and that of the platform thread
 	RegisterLockTop                                   // the first free entry of the lock stack
 	RegisterLockLimit
 	FirstFreeRegister
@@ -43,8 +44,6 @@ type Thread struct {
 	Aside bool
 	// IsCopy marks one from Machine.Copy.
 	IsCopy bool
-	// ScopedValueCache belongs to the class library.
-	ScopedValueCache heap.Ref
 
 	State ThreadState
 	// AwaitedMonitor and AwaitedClass say what the thread waits for, in the states that have one.

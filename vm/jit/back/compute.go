@@ -90,6 +90,8 @@ func (e *emitter) integral(s *step, dst Reg, size Size) {
 		e.Move(size, dst, x)
 		e.Emit(Cmp, size, dst, R(y))
 		e.Emit(Cmov(replace), size, dst, R(y))
+	case ir.Compress, ir.Expand:
+		e.Vex([...]Opcode{Pext, Pdep}[op-ir.Compress], size, dst, x, R(s.args[1].reg))
 	case ir.MulHigh:
 		e.Move(Q, RAX, x)
 		e.Emit(ImulWide, Q, 0, R(s.args[1].reg))

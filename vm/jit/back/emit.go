@@ -308,7 +308,7 @@ func (e *emitter) effect(s *step) {
 	case ir.Vector:
 		e.vector(s)
 	case ir.CurrentThread:
-		e.Emit(Mov, D, RAX, mach.Word(rt.RegisterThread))
+		e.Emit(Mov, D, RAX, mach.Word(heap.Addr(v.Aux)))
 		e.Emit(Mov, D, s.dst, mach.Record(RAX, 0))
 	}
 }

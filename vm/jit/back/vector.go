@@ -84,12 +84,21 @@ func (e kernelEmitter) prepare(args []place) {
 		}
 	}
 	if e.Counter != ir.NoLanes {
-		e.Vex(PaddD, e.width('I'), lanesRegister(e.Counter), lanesRegister(e.Counter), At(e.Defer(func() {
-			for lane := uint64(0); lane < 8; lane += 2 {
-				e.Word(lane | (lane+1)<<32)
-			}
-		})))
+		e.withEachLane(PaddD, e.Counter, func(lane int) int32 { return int32(lane) })
 	}
+	if e.Factor != 0 {
+		e.withEachLane(PmulD, e.Total.Dst, func(lane int) int32 { return int32(lane / (e.Lanes - 1)) })
+	}
+}
+
+// withEachLane combines the ints of a register with a constant for each.
+func (e kernelEmitter) withEachLane(op Opcode, register int, constant func(lane int) int32) {
+	r := lanesRegister(register)
+	e.Vex(op, e.width('I'), r, r, At(e.Defer(func() {
+		for lane := 0; lane < e.Lanes; lane += 2 {
+			e.Word(uint64(uint32(constant(lane))) | uint64(constant(lane+1))<<32)
+		}
+	})))
 }
 
 // bySize picks among the forms of an instruction for lanes of one, two, four and eight bytes.
@@ -121,7 +130,7 @@ func (e kernelEmitter) step(s ir.Step) {
 		e.Vex(Packed(FSqrt, Q), width, dst, NoReg, R(x))
 	case ir.Fma:
 		e.Vex(Movaps, width, X15, NoReg, R(x))
-		e.Vex(FmaDoubles, width, X15, y, R(lanesRegister(s.Z)))
+		e.Vex(e.bySize(s.Type, 0, 0, FmaFloats, FmaDoubles), width, X15, y, R(lanesRegister(s.Z)))
 		e.Vex(Movaps, width, dst, NoReg, R(X15))
 	default:
 		if e.Vex(e.binaryOpcode(s), width, dst, x, R(y)); s.Cond == ir.NotFloatEq {
@@ -210,6 +219,9 @@ func (e kernelEmitter) total(dst Reg) {
 		e.Vex(PshuffleD, D, X15, NoReg, R(r))
 		e.Bytes(order)
 		combine()
+	}
+	if e.Factor != 0 {
+		e.withEachLane(PmulD, e.Total.Dst, func(lane int) int32 { return e.Power(e.Lanes - 1 - lane) })
 	}
 	if e.width(typ) == Y {
 		e.upperHalf(r)

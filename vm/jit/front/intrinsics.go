@@ -97,6 +97,10 @@ func numericExpansion(name string, result byte) expansion {
 		op = ir.Sqrt
 	case "abs":
 		op = ir.Abs
+	case "compress":
+		op = ir.Compress
+	case "expand":
+		op = ir.Expand
 	case "min":
 		op = ir.Min
 	case "max":
@@ -134,10 +138,12 @@ func objectExpansion(name string) expansion {
 	case "Object.notify", "Object.notifyAll":
 		return (*builder).notifyNobody
 	case "Thread.currentThread":
+		return func(b *builder, _ []*ir.Value) (*ir.Value, bool) { return b.thread(rt.RegisterThread), true }
+	case "Thread.currentCarrierThread":
+		return func(b *builder, _ []*ir.Value) (*ir.Value, bool) { return b.thread(rt.RegisterCarrier), true }
+	case "Thread.scopedValueCache":
 		return func(b *builder, _ []*ir.Value) (*ir.Value, bool) {
-			v := b.effect(ir.CurrentThread, 'L', 0, nil)
-			v.Known = ir.Known{Class: b.machine.Known.Thread, NonNull: true}
-			return v, true
+			return b.getField(b.machine.Known.Thread.MustField(rt.InjectedCache), b.thread(rt.RegisterCarrier)), true
 		}
 	case "Reference.refersTo0", "PhantomReference.refersTo0":
 		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
@@ -165,6 +171,12 @@ func objectExpansion(name string) expansion {
 		return (*builder).callerClass
 	}
 	return nil
+}
+
+func (b *builder) thread(register heap.Addr) *ir.Value {
+	v := b.effect(ir.CurrentThread, 'L', int64(register), nil)
+	v.Known = ir.Known{Class: b.machine.Known.Thread, NonNull: true}
+	return v
 }
 
 // accessChar reads or writes two bytes of an array as one char.

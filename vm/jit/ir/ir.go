@@ -61,6 +61,8 @@ const (
 	LeadingZeros
 	TrailingZeros
 	ReverseBytes
+	Compress
+	Expand
 	Holds  // 1 if the test holds, else 0
 	Select // Args: a test's two, then the results if it holds and if not
 	Box    // Args: what valueOf returned, and the value of type Mem that it holds at Aux
@@ -78,10 +80,10 @@ const (
 	Call  // Aux: where the arguments go in the frame
 	Lock  // Aux: the owning frame's offset and flags
 	Unlock
-	Raise  // exits if anything wants to see Args[0] thrown. Aux: the offset of its cause
-	Stride // how many of Args[0] iterations Kernel may do in this slice
-	Vector // does and charges Args[0] iterations of Kernel. It gives their total, or else how many it did
-	CurrentThread
+	Raise         // exits if anything wants to see Args[0] thrown. Aux: the offset of its cause
+	Stride        // how many of Args[0] iterations Kernel may do in this slice
+	Vector        // does and charges Args[0] iterations of Kernel. It gives their total, or else how many it did
+	CurrentThread // Aux: the address of the word that holds its handle
 
 	// Each block ends with one of these.
 	Jump

@@ -23,6 +23,8 @@ type Kernel struct {
 	Steps   []Step
 	// Total combines the lanes of its Dst at the end, if its Type is set.
 	Total Step
+	// Factor, if it is not 0, makes the total a polynomial hash. It starts in the last lane alone, and each lane ends up worth Factor times the next.
+	Factor int32
 }
 
 // Limits of a Kernel.
@@ -44,6 +46,15 @@ type Step struct {
 	Dst, X, Y, Z int
 	// Address is the index of the Vector's argument that points to the first iteration's element.
 	Address int
+}
+
+// Power raises Factor to a small exponent.
+func (k *Kernel) Power(exponent int) int32 {
+	power := int32(1)
+	for range exponent {
+		power *= k.Factor
+	}
+	return power
 }
 
 func (k *Kernel) String() string {

@@ -8,7 +8,7 @@ import (
 
 func (op Op) String() string {
 	return strings.Fields(`const object param phi anchor virtual pi add sub mul div rem and or xor shl sar shr rotate mulhigh min max neg
-		convert reinterpret order sqrt abs round fma bitcount leadingzeros trailingzeros reversebytes holds select box meta
+		convert reinterpret order sqrt abs round fma bitcount leadingzeros trailingzeros reversebytes compress expand holds select box meta
 		load store address new guard tick poll call lock unlock raise stride vector currentthread jump if switch return throw leave`)[op]
 }
 

@@ -82,10 +82,10 @@ func (p *planner) plan() bool {
 		}
 	}
 	addresses := len(slices.DeleteFunc(slices.Clone(p.inputs), func(in input) bool { return !in.isAddress }))
-	if p.total != nil {
+	if p.total != nil && !p.hash() {
 		p.accumulate()
 	}
-	p.kernel.Lanes = 32 / max(p.widest, 4)
+	p.kernel.Lanes = p.fittingLanes()
 	p.narrow()
 	if counter := p.kernel.Counter; counter != ir.NoLanes {
 		p.add(ir.Add, 'I', counter, p.constant('I', int64(p.kernel.Lanes)))
@@ -94,6 +94,8 @@ func (p *planner) plan() bool {
 	return !p.failed && addresses > 0 && addresses <= ir.KernelAddresses && int64(p.kernel.Lanes)*p.ticks <= ir.MostTicksPerPoll &&
 		!p.dependsOnNeighbours() && p.assignRegisters()
 }
+
+func (p *planner) fittingLanes() int { return 32 / max(p.widest, 4) }
 
 // require stops the kernel unless a test holds in every lane.
 func (p *planner) require(t ir.Test) {
@@ -325,6 +327,24 @@ func (p *planner) choose(v *ir.Value) int {
 	return p.blend('I', mask, p.of(yes), p.of(no))
 }
 
+// hash is accumulate for an int that is multiplied by a constant before each term is added. It reports whether the total is one.
+func (p *planner) hash() bool {
+	next := p.total.Args[1].Plain()
+	if next.Op != ir.Add || next.Type != 'I' {
+		return false
+	}
+	for i, arg := range next.Args {
+		if product := arg.Plain(); product.Op == ir.Mul && product.Args[0].Plain() == p.total && product.Args[1].Op == ir.Const && !product.Args[1].Is(0) {
+			term, total := p.of(next.Args[1-i]), p.broadcast(p.total)
+			p.kernel.Factor, p.kernel.Total = int32(product.Args[1].Aux), ir.Step{Op: ir.Add, Type: 'I', Dst: total}
+			p.add(ir.Add, 'I', p.add(ir.Mul, 'I', total, p.constant('I', int64(p.kernel.Power(p.fittingLanes())))), term)
+			p.carry(total)
+			return true
+		}
+	}
+	return false
+}
+
 // accumulate gives each lane a total of its own. The total has no entry in lanes, so any other use of it fails.
 func (p *planner) accumulate() {
 	next, typ := p.total.Args[1].Plain(), p.total.Type
@@ -490,7 +510,10 @@ func (p *planner) fill(c *copier) (poll *ir.Value) {
 	count.Kernel, vector.Kernel = &p.kernel, &p.kernel
 	if p.total != nil {
 		vector.Type = p.total.Type
-		total := compute(p.kernel.Total.Op, vector.Type, c.of(p.total), vector)
+		total := vector
+		if p.kernel.Factor == 0 {
+			total = compute(p.kernel.Total.Op, vector.Type, c.of(p.total), vector)
+		}
 		c.copies[p.total.Args[1].Plain()], c.copies[p.total] = total, total
 	}
 	if p.searches {

@@ -68,6 +68,8 @@ const (
 // Opcodes for Vex. The shifts take their count as the extra source.
 const (
 	Rorx = pF2 | map3A | 0xf0 // followed by a byte: the count
+	Pext = pF3 | map38 | 0xf5
+	Pdep = pF2 | map38 | 0xf5
 	Shlx = p66 | map38 | 0xf7
 	Sarx = pF3 | map38 | 0xf7
 	Shrx = pF2 | map38 | 0xf7
@@ -124,7 +126,8 @@ const (
 	Extract128 = p66 | map3A | 0x39 // writes the operand; followed by a byte: the half
 	DToFloats  = map0F | 0x5b
 	DToDoubles = pF3 | map0F | 0xe6
-	FmaDoubles = p66 | map38 | setsW | 0xa8
+	FmaFloats  = p66 | map38 | 0xa8
+	FmaDoubles = FmaFloats | setsW
 )
 
 // Packed returns the form of a floating-point opcode for lanes of floats (D) or doubles (Q).

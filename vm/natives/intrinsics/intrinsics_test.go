@@ -34,3 +34,11 @@ func TestIndexMatchesGo(t *testing.T) {
 		}
 	}
 }
+
+func TestFloatFMARoundsOnce(t *testing.T) {
+	// The product is 2^-24 + 2^-60, just over half of the last place of 1. A double would round that to a tie.
+	a, b := float32(0x1p-12+0x1p-24), float32(0x1p-12-0x1p-24+0x1p-36)
+	if got, want := fma32(a, b, 1), float32(1+0x1p-23); got != want {
+		t.Errorf("got %x, want %x", got, want)
+	}
+}

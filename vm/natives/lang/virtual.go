@@ -40,8 +40,8 @@ func bindVirtualThreads(table *bind.Table) {
 		"currentCarrierThread": func(c *rt.Call) error { return c.ReturnRef(c.Thread.Java().Self) },
 		"setCurrentThread":     func(c *rt.Call) error { c.Heap.Set(c.Thread.Mounted, c.Ref(1)); return nil },
 
-		"scopedValueCache":               func(c *rt.Call) error { return c.ReturnRef(c.Thread.ScopedValueCache) },
-		"setScopedValueCache":            func(c *rt.Call) error { c.Thread.ScopedValueCache = c.Ref(0); return nil },
+		"scopedValueCache":               func(c *rt.Call) error { return c.ReturnRef(c.Thread.Java().Ref(rt.InjectedCache)) },
+		"setScopedValueCache":            func(c *rt.Call) error { c.Thread.Java().SetRef(rt.InjectedCache, c.Ref(0)); return nil },
 		"findScopedValueBindings":        findScopedValueBindings,
 		"ensureMaterializedForStackWalk": bind.Nothing,
 	})
