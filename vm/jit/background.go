@@ -66,7 +66,10 @@ func (c *Compiler) optimize(code *rt.Code, loop int32) {
 	}
 	m.optimized[loop] = u // it stays, never installed, if the code is unsupported
 	graph, err := front.Build(c.machine, &compilation{c, u, map[any]bool{}}, code, loop)
-	if _, unsupported := errors.AsType[front.Unsupported](err); unsupported {
+	if err != nil {
+		if _, unsupported := errors.AsType[front.Unsupported](err); !unsupported && c.options.Execution == options.CompileAll {
+			panic(err)
+		}
 		c.giveUp(u, err)
 		return
 	}

@@ -75,7 +75,10 @@ func registersFor(v *ir.Value) []x64.Reg {
 
 var (
 	generalRegisters = [...]x64.Reg{x64.RCX, x64.RSI, x64.RDI, x64.R8, x64.R9, x64.R10, x64.R11, x64.R12, x64.R13, x64.RBP}
-	vectorRegisters  = [...]x64.Reg{16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30}
+	vectorRegisters  = [...]x64.Reg{
+		x64.X0, x64.X0 + 1, x64.X0 + 2, x64.X0 + 3, x64.X0 + 4, x64.X0 + 5, x64.X0 + 6, x64.X0 + 7,
+		x64.X0 + 8, x64.X0 + 9, x64.X0 + 10, x64.X0 + 11, x64.X0 + 12, x64.X0 + 13, x64.X14,
+	}
 )
 
 func allocate(f *ir.Func) allocation {

@@ -11,6 +11,7 @@ package front
 
 import (
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"jdbg/vm/bytecode"
@@ -85,6 +86,7 @@ type frame struct {
 }
 
 // Build returns the IR of some code, entered by a call if loop is negative and else at that PC.
+// An error that is not Unsupported is a bug here.
 func Build(machine *rt.Machine, host Host, code *rt.Code, loop int32) (f *ir.Func, err error) {
 	defer func() {
 		switch cause := recover().(type) {
@@ -92,7 +94,7 @@ func Build(machine *rt.Machine, host Host, code *rt.Code, loop int32) (f *ir.Fun
 		case Unsupported:
 			err = cause
 		default:
-			panic(fmt.Sprintf("compiling %v: %v", code.Method, cause))
+			err = fmt.Errorf("translating %v: %v\n%s", code.Method, cause, debug.Stack())
 		}
 	}()
 	f = &ir.Func{Code: code, Loop: loop, Aliases: ir.FirstAlias}

@@ -159,12 +159,13 @@ type Value struct {
 	// OfInstance marks a store to a field, whose barrier may mark the object rather than the place.
 	OfInstance bool
 	// Catches marks a Call after which mach.WordThrown is read.
-	Catches bool
-	Alias   int32
-	Aux     int64
-	Args    []*Value
-	Block   *Block // nil for constants
-	Exit    *Exit
+	Catches  bool
+	isLength bool
+	Alias    int32
+	Aux      int64
+	Args     []*Value
+	Block    *Block // nil for constants
+	Exit     *Exit
 	Known
 
 	Callee  *mach.Callee // of a Call

@@ -29,6 +29,7 @@ type number struct {
 	op       Op
 	typ, mem byte
 	cond     Cond
+	isLength bool
 	version  int32 // of memory
 	args     [4]int32
 	aux      int64
@@ -64,7 +65,7 @@ func (s *Scope) Add(v *Value) *Value {
 }
 
 func numberOf(v *Value, args []*Value, version int32) number {
-	key := number{op: v.Op, typ: v.Type, mem: v.Mem, cond: v.Cond, version: version, aux: v.Aux}
+	key := number{op: v.Op, typ: v.Type, mem: v.Mem, cond: v.Cond, isLength: v.isLength, version: version, aux: v.Aux}
 	for i, arg := range args {
 		key.args[i] = arg.Plain().ID + 1
 	}

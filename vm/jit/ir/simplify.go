@@ -10,17 +10,12 @@ import (
 )
 
 // IsLength reports whether the value is an array's length.
-func (v *Value) IsLength() bool {
-	return v.Op == Load && v.Alias == Immutable && v.Aux == heap.LengthOffset && v.Cond == lengthMark
-}
-
-// lengthMark tells a length from a final field at the same offset.
-const lengthMark = Ge
+func (v *Value) IsLength() bool { return v.isLength }
 
 // Length returns the length of an array that is not null.
 func (s *Scope) Length(array *Value) *Value {
 	v := s.NewValue(Load, 'I', array)
-	v.Mem, v.Aux, v.Cond = 'I', heap.LengthOffset, lengthMark
+	v.Mem, v.Aux, v.isLength = 'I', heap.LengthOffset, true
 	return s.Add(v)
 }
 

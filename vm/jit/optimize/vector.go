@@ -189,6 +189,7 @@ func (p *planner) access(v *ir.Value) {
 	case v.Alias < ir.FirstAlias || v.Mem == 'L' || len(v.Args) == 0 || !p.isInvariant(v.Args[0]):
 		p.fail()
 	case v.Op == ir.Load && (len(v.Args) == 1 || p.isInvariant(v.Args[1])): // only a store to some array kept it in the loop
+		p.failed = p.failed || p.searches // it is read before the kernel, where an earlier test would not protect it
 		p.lanes[v] = p.broadcast(v)
 	case !isElementAccess(v) || p.slope(v.Args[1]) != 1 || 1<<v.Shift != rt.SizeOfType(v.Mem):
 		p.fail()
