@@ -84,6 +84,12 @@ func oddCases() *classtest.Builder {
 		add(name, bc.Iconst1, bc.Newarray, arrayType, bc.Dup, bc.Iconst0, bc.Iload1, bc.Bastore, bc.Iconst0, bc.Baload, bc.Ireturn)
 	}
 
+	// Null needs no class, so only the odd calls miss it.
+	nullUnlessOdd := []any{bc.AconstNull, bc.Iload1, bc.Iconst1, bc.Iand, bc.Ifeq, classtest.Words(5), bc.Pop, bc.Aload0}
+	add("instanceOfMissing", append(nullUnlessOdd, bc.Instanceof, class("Missing"), bc.Ireturn)...)
+	add("castToMissing", append(nullUnlessOdd, bc.Checkcast, class("Missing"), bc.Pop, bc.Iconst1, bc.Ireturn)...)
+	add("castOnlyNull", bc.AconstNull, bc.Checkcast, class("Missing"), bc.Instanceof, class("Missing"), bc.Ireturn)
+
 	add("enter", bc.Aload0, bc.Monitorenter, bc.Iconst1, bc.Ireturn)
 	add("exit", bc.Aload0, bc.Monitorexit, bc.Iconst1, bc.Ireturn)
 	add("throwLocked", bc.Aload0, bc.Monitorenter, bc.AconstNull, bc.Athrow)
@@ -105,6 +111,11 @@ func oddCalls() *classtest.Builder {
 	for _, name := range []string{"super", "special", "private"} {
 		b.Method(name, caseType, code(bc.Aload0, bc.Invokestatic, b.Ref(classfile.TagInterfaceMethodref, "Sub", name, "(LSub;)I"), bc.Ireturn))
 	}
+	invoke := func(descriptor string) []byte {
+		return b.Ref(classfile.TagMethodref, "java/lang/invoke/MethodHandle", "invoke", descriptor)
+	}
+	b.Method("staticInvoke", caseType, code(bc.Invokestatic, invoke("()I"), bc.Ireturn))
+	b.Method("forbiddenType", caseType, code(bc.AconstNull, bc.AconstNull, bc.Invokevirtual, invoke("(Lhidden/Secret;)I"), bc.Ireturn))
 	b.Method("inherited", caseType, code(bc.Aload0, bc.Invokeinterface, b.Ref(classfile.TagInterfaceMethodref, "Sub", "m", "()I"), 1, 0, bc.Ireturn))
 	b.Method("conflictByInterface", caseType, code(bc.Aload0, bc.Invokeinterface, b.Ref(classfile.TagInterfaceMethodref, "Left", "m", "()I"), 1, 0, bc.Ireturn))
 	return b.Method("conflictByClass", caseType, code(bc.New, classtest.Words(b.Class("Both")), bc.Dup, bc.Invokespecial, b.Ref(classfile.TagMethodref, "Both", "<init>", "()V"),

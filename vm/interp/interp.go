@@ -78,6 +78,10 @@ func executeUncommon(t *rt.Thread) error {
 		return t.Enter(callee, args, 0)
 	case op == rt.OpCheckedReturn:
 		return t.CheckedReturn()
+	case (op == bc.Checkcast || op == bc.Instanceof) && s.at(1).Ref() == 0:
+		in.NoteNull()
+		frame.PC++
+		return nil
 	case rt.IsUnresolved(op):
 		frame.Flags |= rt.Reported
 		return t.Quicken()

@@ -107,6 +107,14 @@ func IsUnresolved(op bytecode.Op) bool {
 		op == bytecode.Checkcast || op == bytecode.Instanceof || op == bytecode.Multianewarray
 }
 
+// NoteNull marks a checkcast or instanceof that has met null, which passes without resolving its class.
+func (in *Instr) NoteNull() { in.B = 1 }
+
+// HasOnlyMetNull reports whether an instruction is still unresolved after NoteNull.
+func (in *Instr) HasOnlyMetNull() bool {
+	return (in.Quick == bytecode.Checkcast || in.Quick == bytecode.Instanceof) && in.B != 0
+}
+
 // Appendix returns the method that an OpCallAppendix calls, and the extra last argument.
 func (c *Code) Appendix(in *Instr) (*Method, heap.Handle) {
 	entry := c.Pool.entry(int(in.A))

@@ -123,6 +123,13 @@ func (t *Thread) linkInJava(p *Pool, site, index int, l linkage) error {
 	if err != nil {
 		return err
 	}
+	if params != 0 {
+		for _, mirror := range append(slices.Clone(m.Refs(params)), resultClass.Mirror) {
+			if err := m.CheckClassAccess(p.Class, m.Mirrored(mirror)); err != nil {
+				return err
+			}
+		}
+	}
 	return m.First("link", Int(p.ID), Int(int32(site)), Int(int32(index)), Int(int32(p.File.Pool.Tag(index))), Ref(p.Class.Mirror),
 		Int(int32(l.kind)), Ref(l.holder), Ref(m.Literal(l.name)), Ref(resultClass.Mirror), Ref(params), Ref(l.args))
 }

@@ -200,10 +200,12 @@ func (q *quickener) call(op bytecode.Op) error {
 	if err != nil {
 		return err
 	}
-	_, _, descriptor := q.pool.File.Pool.Ref(q.index)
+	class, name, descriptor := q.pool.File.Pool.Ref(q.index)
 	q.setResult(descriptor)
 	method := entry.Method
 	switch static := op == bytecode.Invokestatic; {
+	case entry.Class == nil && op != bytecode.Invokevirtual:
+		return NoSuchMethod(q.pool.Resolved(class).Class, name, descriptor)
 	case entry.Class == nil: // linked by java.lang.invoke
 		q.in.Quick = OpCallAppendix
 		return nil

@@ -166,6 +166,10 @@ func (c *compiler) instruction() {
 	switch op := c.in.Quick; {
 	case c.in.Op == rt.OpHook || op == bc.Athrow:
 		c.abandon(mach.Rare)
+	case c.in.HasOnlyMetNull(): // which is also the zero that instanceof gives
+		object := c.operand(1, D)
+		c.Emit(Test, D, object, R(object))
+		c.Jcc(NotEqual, c.leave(mach.Unresolved))
 	case rt.IsUnresolved(op):
 		c.abandon(mach.Unresolved)
 	case rt.IsCall(op):

@@ -21,6 +21,11 @@ func (b *builder) instruction() (transferred bool) {
 		}
 	}
 	switch op := in.Quick; {
+	case in.HasOnlyMetNull() && !b.doomed[b.Block]:
+		if b.guard(ir.Test{Cond: ir.Eq, X: f.at(1), Y: b.null()}, mach.Unresolved); op == bc.Instanceof {
+			f.set(1, b.Int(0))
+		}
+		return false
 	case b.doomed[b.Block], rt.IsUnresolved(op) && !b.trusts(mach.Unresolved):
 		b.leave(b.exit(mach.Rare))
 	case rt.IsUnresolved(op):
