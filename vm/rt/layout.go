@@ -19,6 +19,7 @@ const (
 	ShapeMirror
 	ShapeComponent // the component's shape
 	ShapeSuper     // the shape of what Class.getSuperclass returns, or 0
+	ShapeModifiers // Class.Modifiers and ModifiersKnown, once the program has asked
 	ShapeCheck     // the offset at which subtypes display this shape, or 0
 	ShapeTable     // pairs of a shape and its method table
 	ShapeTableMask // the hash table's size in bytes, less one pair
@@ -37,6 +38,15 @@ const (
 	TraitCopyable // Object.clone need only copy it
 	TraitNotable  // the history may want to see it thrown
 )
+
+// ModifiersKnown is set in ShapeModifiers, which is zero before.
+const ModifiersKnown = 1 << 16
+
+// PublishModifiers returns a class's Modifiers, and leaves them where compiled code finds them.
+func (m *Machine) PublishModifiers(c *Class) classfile.Flags {
+	*m.Heap.U32(heap.Addr(c.Shape) + ShapeModifiers) = uint32(c.Modifiers()) | ModifiersKnown
+	return c.Modifiers()
+}
 
 // A method's record.
 const (

@@ -288,6 +288,8 @@ func classExpansion(name string) expansion {
 		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
 			return b.holds(ir.Test{Cond: ir.Subshape, X: b.mirrored(args[1]), Y: b.mirrored(args[0])}), true
 		}
+	case "getModifiers":
+		return (*builder).modifiers
 	case "getSuperclass":
 		return (*builder).superclass
 	case "isInterface":
@@ -296,6 +298,13 @@ func classExpansion(name string) expansion {
 		return hasTrait(rt.TraitPrimitive)
 	}
 	return nil
+}
+
+// modifiers leaves to the native the first call for each class.
+func (b *builder) modifiers(args []*ir.Value) (*ir.Value, bool) {
+	word := b.load('I', ir.AnyMemory, rt.ShapeModifiers, b.null(), b.mirrored(args[0]))
+	b.guard(ir.Test{Cond: ir.Ne, X: word, Y: b.Int(0)}, mach.Rare)
+	return b.Make(ir.And, 'I', word, b.Int(rt.ModifiersKnown-1)), true
 }
 
 func (b *builder) superclass(args []*ir.Value) (*ir.Value, bool) {

@@ -25,7 +25,7 @@ func bindClass(table *bind.Table) {
 		"isHidden":          test(func(class *rt.Class) bool { return class.Hidden }),
 		"isInstance":        func(c *rt.Call) error { return c.ReturnBool(c.Ref(1) != 0 && c.IsInstance(c.Ref(1), c.Class(0))) },
 		"isAssignableFrom":  notNull(func(c *rt.Call) error { return c.ReturnBool(c.Class(1).IsSubtypeOf(c.Class(0))) }, 1),
-		"getModifiers":      func(c *rt.Call) error { return c.ReturnInt(int32(c.Class(0).Modifiers())) },
+		"getModifiers":      func(c *rt.Call) error { return c.ReturnInt(int32(c.PublishModifiers(c.Class(0)))) },
 		"initClassName": func(c *rt.Call) error {
 			name := c.Literal(c.Class(0).String())
 			c.Fields(0).SetRef("name", name)
