@@ -24,6 +24,8 @@ var launchSources = map[string]string{
 	class IntMain { public static int main(String[] args) { return 0; } }
 	class Orphan extends NoMain { public static void main(String[] args) {} }
 	class BadStart { static int n = 1 / Integer.parseInt("0"); public static void main(String[] args) {} }
+	class Depth { public static void main(String[] args) { try { main(args); } catch (Error e) { System.out.print(e.getStackTrace().length); } } }
+	class Zone { public static void main(String[] args) { System.out.print(java.util.TimeZone.getDefault().getID()); } }
 	class Heir extends Show {}
 	class Opens {
 		public static void main(String[] args) throws Exception {
@@ -91,6 +93,13 @@ func launchFolder(t *testing.T) string {
 	return dir
 }
 
+func TestTZMaySpellItsRules(t *testing.T) {
+	t.Parallel()
+	jdbg := javatest.Jdbg(t, "run", "Zone")
+	jdbg.Dir, jdbg.Env = launchFolder(t), []string{"TZ=ABC-5:30"}
+	wantSame(t, jdbg, jdbg.Run(t), javatest.Result{Stdout: "GMT+05:30"})
+}
+
 func TestLaunchesAsJavaDoes(t *testing.T) {
 	t.Parallel()
 	dir := launchFolder(t)
@@ -108,6 +117,7 @@ func TestLaunchesAsJavaDoes(t *testing.T) {
 		"validate modules":      "-p mods --validate-modules",
 		"small host by default": "-XX:MaxRAM=128m Heap",
 		"small host":            "-XX:MaxRAM=128m -XX:MinRAMPercentage=25 Heap",
+		"trace depth":           "-XX:MaxJavaStackTraceDepth=2000 Depth",
 		"dry run":               "--dry-run BadStart",
 		"boot class path":       "-Xbootclasspath/a:. -cp absent Property key",
 		"source file":           "source/Greet.java there",
