@@ -16,7 +16,7 @@ import (
 
 // goBusHandler gets every other SIGBUS. A handler belongs to the process, so these two are not a machine's.
 var (
-	goBusHandler  uintptr
+	goBusHandler  uintptr //nolint:unused // assembly reads it
 	handleBusOnce sync.Once
 )
 

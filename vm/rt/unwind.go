@@ -98,8 +98,8 @@ const NoHandler = -1
 
 // Handler returns the instruction that handles an exception thrown at l.
 //
-// It loads nothing. A catch type that the method's loader has not seen yet is
-// compared by name, which is exact unless two loaders define that name.
+// It loads nothing. Verifying has loaded a method's catch types. Those of
+// the JDK's own methods, which are not verified, can only be the JDK's own classes.
 func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 	if l.Code.Body == nil {
 		return NoHandler, false
@@ -115,7 +115,7 @@ func (l Location) Handler(exception *Class) (pc int32, ok bool) {
 		name := pool.File.Pool.Text(handler.CatchType)
 		for class := range exception.Ancestry() {
 			if class.File.Name == name {
-				if known := pool.Class.Loader.Classes[name]; known == nil || known == class {
+				if known := pool.Class.Loader.Classes[name]; known == class || known == nil && (class.Loader.IsJDK() || !pool.Class.Loader.IsJDK()) {
 					return handler.Target, true
 				}
 			}
