@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,6 +130,19 @@ func compareAgents(t *testing.T, jdk classpath.JDK) {
 func TestAgentsTransformAndRedefine(t *testing.T) {
 	t.Parallel()
 	compareAgents(t, javatest.JDK(t))
+}
+
+// Mocking libraries put a temporary jar on the boot path.
+func TestARecordingHoldsTheJarsOfTheBootPath(t *testing.T) {
+	t.Parallel()
+	dir, file := agentFolder(t), filepath.Join(t.TempDir(), "run")
+	jdbg := javatest.Jdbg(t, "run", "--record", file, "-javaagent:agent.jar", "-jar", "app.jar")
+	jdbg.Dir = dir
+	printed := jdbg.Output(t)
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, replay(t, file, "continue\n"), printed, "end of the recording")
 }
 
 func TestAnAgentThatCannotStartStopsTheMachine(t *testing.T) {

@@ -2,6 +2,7 @@ package classpath
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -37,11 +38,15 @@ func NewPath(entries []string) *Path {
 	return p
 }
 
-// Append adds an entry at the end.
-func (p *Path) Append(name string) {
+// Append adds an entry at the end. If contents are a jar, they stand for its file.
+func (p *Path) Append(name string, contents []byte) {
+	entry := pathEntry{name: filepath.Clean(name)}
+	if jar, err := zip.NewReader(bytes.NewReader(contents), int64(len(contents))); err == nil {
+		entry.files = jar
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.entries = append(p.entries, pathEntry{name: filepath.Clean(name)})
+	p.entries = append(p.entries, entry)
 }
 
 // ExpandWildcards replaces each entry of the form dir/* by the jars in dir, in

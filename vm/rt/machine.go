@@ -131,7 +131,7 @@ func New(config Config) (*Machine, error) {
 		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
 		Modules: []*Module{nil}, Classes: make([]*Class, 1, bootClasses), Pools: make([]*Pool, 1, bootClasses),
 		Methods: make([]*Method, 1, bootMethods), Codes: make([]*Code, 1, bootCodes),
-		bootPath: classpath.NewPath(config.Options.BootAppend),
+		bootPath: classpath.NewPath(nil),
 		patches:  map[string]*classpath.Path{},
 		monitors: map[heap.Ref]*monitor{},
 		strings:  stringTable{byCoder: [...]map[string]*interned{make(map[string]*interned, bootStrings), {}}},
@@ -141,6 +141,9 @@ func New(config Config) (*Machine, error) {
 	}
 	m.World = world.New(config.World, m.Ticks)
 	m.init(config.Options.Seed, config.Options.TimeSlice)
+	for _, entry := range config.Options.BootAppend {
+		m.AppendToBootPath(entry)
+	}
 	m.Processors = cmp.Or(m.Options.Processors, world.Get(m.World, "processors", sys.UsableProcessors))
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {

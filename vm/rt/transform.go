@@ -1,9 +1,12 @@
 package rt
 
 import (
+	"os"
 	"slices"
 
 	"jdbg/vm/classfile"
+	"jdbg/vm/classpath"
+	"jdbg/vm/world"
 )
 
 // An agent's transformers are Java, so the helper calls them before a class is
@@ -90,5 +93,17 @@ func (m *Machine) ModuleOfName(l *Loader, name string) *Module {
 	return l.Unnamed
 }
 
-// AppendToBootPath has the boot loader search one more jar or folder.
-func (m *Machine) AppendToBootPath(entry string) { m.bootPath.Append(entry) }
+// AppendToBootPath has the boot loader search one more jar or folder. A log gets the
+// whole jar now, since a debugger may load from it at moments that a replay does not share.
+func (m *Machine) AppendToBootPath(entry string) {
+	var contents []byte
+	if m.World.Logged() {
+		contents = world.Get(m.World, "boot jar", func() (data []byte) {
+			if info, err := os.Stat(entry); err == nil && info.Mode().IsRegular() && info.Size() <= classpath.MaxResourceSize {
+				data, _ = os.ReadFile(entry) // if it cannot be read, it has no classes
+			}
+			return data
+		})
+	}
+	m.bootPath.Append(entry, contents)
+}

@@ -13,6 +13,7 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/lang"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 const instrumentationClass = "sun/instrument/InstrumentationImpl"
@@ -59,7 +60,7 @@ func Bind(table *bind.Table) *Agents {
 
 		"isModifiableClass0":   func(c *rt.Call) error { return c.ReturnBool(c.IsModifiable(c.Class(2))) },
 		"getObjectSize0":       func(c *rt.Call) error { return c.ReturnLong(int64(c.Heap.SizeOf(c.Ref(2)))) },
-		"getAllLoadedClasses0": func(c *rt.Call) error { return returnClasses(c, c.Classes[1:]) },
+		"getAllLoadedClasses0": func(c *rt.Call) error { return returnClasses(c, loadedClasses(c)) },
 		"getInitiatedClasses0": initiatedClasses,
 		"retransformClasses0":  retransform,
 		"redefineClasses0":     redefine,
@@ -142,19 +143,47 @@ func (a *Agents) Unwrap(method *classfile.Member) *classfile.Member {
 	return &unwrapped
 }
 
-func returnClasses(c *rt.Call, classes []*rt.Class) error {
-	var mirrors []heap.Ref
-	for _, class := range classes {
-		if class.State >= rt.Loaded && !class.IsPrimitive() && !c.IsHelper(class) {
-			mirrors = append(mirrors, class.Mirror)
+// loadedClasses asks the world which array types and classes of the boot loader there
+// are, because compilers and debuggers make those too, and so a replay may have others.
+func loadedClasses(c *rt.Call) (classes []*rt.Class) {
+	var boot []string
+	for _, class := range c.Classes[1:] {
+		switch {
+		case class.State < rt.Loaded || class.IsArray() || c.IsHelper(class) || class.IsTrusted():
+		case class.Loader == c.Boot && class.File != nil && !class.Hidden:
+			boot = append(boot, class.Name)
+		default:
+			classes = append(classes, class)
 		}
 	}
-	return c.ReturnRef(c.NewArrayOf(c.Known.Class, mirrors))
+	for _, name := range world.Get(c.World, "boot classes", func() []string { return boot }) {
+		classes = append(classes, c.BootClass(name))
+	}
+	dimensions := world.Get(c.World, "array types", func() []byte {
+		counts := make([]byte, len(classes))
+		for i, class := range classes {
+			for array := class.KnownArray(); array != nil; array = array.KnownArray() {
+				counts[i]++
+			}
+		}
+		return counts
+	})
+	for i, class := range classes[:min(len(classes), len(dimensions))] {
+		for range dimensions[i] {
+			class = c.ArrayOf(class)
+			classes = append(classes, class)
+		}
+	}
+	return slices.DeleteFunc(classes, (*rt.Class).IsPrimitive)
+}
+
+func returnClasses(c *rt.Call, classes []*rt.Class) error {
+	return c.ReturnRef(lang.Mirrors(c, classes))
 }
 
 func initiatedClasses(c *rt.Call) error {
 	loader := c.LoaderOf(c.Ref(2))
-	return returnClasses(c, slices.DeleteFunc(slices.Clone(c.Classes[1:]), func(class *rt.Class) bool {
+	return returnClasses(c, slices.DeleteFunc(loadedClasses(c), func(class *rt.Class) bool {
 		element := class.Element()
 		return !element.IsPrimitive() && loader.Classes[element.Name] != element
 	}))

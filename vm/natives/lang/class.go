@@ -37,7 +37,7 @@ func bindClass(table *bind.Table) {
 			}
 			return c.ReturnClass(c.Class(0).Super)
 		},
-		"getInterfaces0":          func(c *rt.Call) error { return c.ReturnRef(mirrors(c, c.Class(0).Interfaces)) },
+		"getInterfaces0":          func(c *rt.Call) error { return c.ReturnRef(Mirrors(c, c.Class(0).Interfaces)) },
 		"getProtectionDomain0":    protectionDomain,
 		"getSigners":              signers,
 		"setSigners":              setSigners,
@@ -81,7 +81,8 @@ func bindClass(table *bind.Table) {
 	table.Natives("java/security/AccessController", bind.Methods{"getProtectionDomain": protectionDomain})
 }
 
-func mirrors(c *rt.Call, classes []*rt.Class) heap.Ref {
+// Mirrors makes a Class[].
+func Mirrors(c *rt.Call, classes []*rt.Class) heap.Ref {
 	array := c.NewArray(c.Known.Class, len(classes))
 	for i, class := range classes {
 		c.Heap.SetElement(array, i, class.Mirror)
@@ -206,7 +207,7 @@ func declaredClasses(c *rt.Call) error {
 			}
 		}
 	}
-	return c.ReturnRef(mirrors(c, members))
+	return c.ReturnRef(Mirrors(c, members))
 }
 
 func declaringClass(c *rt.Call, class *rt.Class) error {
@@ -272,7 +273,7 @@ func permittedSubclasses(c *rt.Call, class *rt.Class) error {
 		return c.ReturnRef(0)
 	}
 	permitted, err := resolvable(c, class.Pool, indexes)
-	return c.ReturnRefOr(mirrors(c, permitted), err)
+	return c.ReturnRefOr(Mirrors(c, permitted), err)
 }
 
 func nestMembers(c *rt.Call) error {
@@ -292,5 +293,5 @@ func nestMembers(c *rt.Call) error {
 			members = append(members, member)
 		}
 	}
-	return c.ReturnRef(mirrors(c, members))
+	return c.ReturnRef(Mirrors(c, members))
 }

@@ -10,6 +10,7 @@ import (
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 func bindLoaders(table *bind.Table) {
@@ -45,21 +46,26 @@ func bindLoaders(table *bind.Table) {
 	})
 	table.Natives("jdk/internal/loader/BootLoader", bind.Methods{
 		"setBootLoaderUnnamedModule0": func(c *rt.Call) error { c.BindModule(c.Boot.Unnamed, c.Ref(0)); return nil },
+		// These two ask the world, since compilers and debuggers load such classes too.
 		"getSystemPackageNames": func(c *rt.Call) error {
-			packages := map[string]bool{}
-			for class := range packagedBootClasses(c) {
-				packages[class.Package()] = true
-			}
-			return c.ReturnRef(c.NewStrings(slices.Sorted(maps.Keys(packages))))
+			return c.ReturnRef(c.NewStrings(world.Get(c.World, "boot packages", func() []string {
+				packages := map[string]bool{}
+				for class := range packagedBootClasses(c) {
+					packages[class.Package()] = true
+				}
+				return slices.Sorted(maps.Keys(packages))
+			})))
 		},
 		"getSystemPackageLocation": func(c *rt.Call) error {
 			name := c.UTFString(c.Ref(0))
-			for class := range packagedBootClasses(c) {
-				if strings.HasPrefix(class.Name, name) && class.Package() == name {
-					return c.ReturnString(class.History.Source)
+			return c.ReturnRef(optionalString(c, world.Get(c.World, "boot package", func() string {
+				for class := range packagedBootClasses(c) {
+					if strings.HasPrefix(class.Name, name) && class.Package() == name {
+						return class.History.Source
+					}
 				}
-			}
-			return c.ReturnRef(0)
+				return ""
+			})))
 		},
 	})
 }

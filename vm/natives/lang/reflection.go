@@ -156,7 +156,7 @@ func describeExecutable(c *rt.Call, object rt.Object, m *rt.Method) {
 	object.SetInt("slot", m.ID)
 	object.SetInt("modifiers", int32(m.Flags))
 	object.SetRef("parameterTypes", params)
-	object.SetRef("exceptionTypes", mirrors(c, thrown))
+	object.SetRef("exceptionTypes", Mirrors(c, thrown))
 	object.SetRef("parameterAnnotations", c.NewBytes(m.Attributes.Get("RuntimeVisibleParameterAnnotations")))
 	if m.Name != "<init>" {
 		object.SetRef("returnType", c.FindLoadedType(m.Class.Loader, classfile.Result(m.Descriptor)).Mirror)

@@ -28,7 +28,7 @@ func bindStacks(table *bind.Table) {
 	table.Natives("jdk/internal/misc/ScopedMemoryAccess", bind.Methods{"closeScope0": closeScope})
 	table.Natives("jdk/internal/reflect/Reflection", bind.Methods{"getCallerClass": callerClass})
 	table.Natives("java/lang/SecurityManager", bind.Methods{"getClassContext": func(c *rt.Call) error {
-		return c.ReturnRef(mirrors(c, callers(c, func(code *rt.Code) bool { return code.Native == nil })))
+		return c.ReturnRef(Mirrors(c, callers(c, func(code *rt.Code) bool { return code.Native == nil })))
 	}})
 	table.Natives("jdk/internal/misc/VM", bind.Methods{"latestUserDefinedLoader0": func(c *rt.Call) error {
 		for _, class := range callers(c, func(code *rt.Code) bool { return !code.Method.Class.Loader.IsJDK() }) {
