@@ -153,7 +153,11 @@ func TestCallsOnBlockedThreadsLeaveThemWaiting(t *testing.T) {
 			return err
 		})
 	}
-	if outcome := f.call(threads[1], "spin", func(d *debugger.Target) error { d.AbortCall(threads[1]); return nil }); outcome.Thrown == 0 {
+	abort := func(d *debugger.Target) error {
+		d.Throw(threads[1], d.New(d.BootClass("java/lang/Error")).Self)
+		return nil
+	}
+	if outcome := f.call(threads[1], "spin", abort); outcome.Thrown == 0 {
 		t.Error("an endless call ended without an exception")
 	}
 	f.finish("entrant woke\nsleeper was interrupted\nparker woke\nwaiter woke\n")

@@ -211,10 +211,3 @@ func (d *Target) finishCall(c *invocation, result rt.Value, thrown heap.Ref) {
 
 // Calling reports whether a call that Invoke started on a thread is still running.
 func (d *Target) Calling(t *rt.Thread) bool { return len(d.state(t).calls) > 0 }
-
-// AbortCall ends the latest call on a thread by throwing a ThreadDeath into it.
-func (d *Target) AbortCall(t *rt.Thread) {
-	if d.Calling(t) {
-		d.Throw(t, d.New(d.BootClass("java/lang/ThreadDeath")).Self)
-	}
-}

@@ -124,7 +124,7 @@ func Binary(t testing.TB) string {
 	defer built.Unlock()
 	if built.path == "" {
 		dependOnSources(t)
-		dir, unlock := lockEntry(t, "binary", Path())
+		dir, unlock := lockEntry(t, "binary", Path(), os.Getenv("GOFLAGS"))
 		defer unlock()
 		path := filepath.Join(dir, "jdbg")
 		args := []string{"build", "-buildvcs=false", "-o", path, "./cmd/jdbg"}
