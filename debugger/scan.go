@@ -74,6 +74,16 @@ func (d *Target) listen(s *scan) {
 	d.Hooks.Instruction = func(t *rt.Thread) { s.probe.arrive(t); d.instruction(t) }
 }
 
+// runScan replays up to a moment with a scan, which may be nil.
+func (d *Target) runScan(ctx context.Context, s *scan, goal world.Moment) error {
+	d.listen(s)
+	defer d.listen(nil)
+	if t := d.Current(); s != nil && t != nil && t.Exception != 0 { // a checkpoint made at a throw has the hook behind it
+		d.thrown(t)
+	}
+	return d.Timeline.Run(ctx, goal)
+}
+
 func (s *scan) match(candidates []*breakpoints.Request, o *breakpoints.Occurrence) {
 	for _, r := range candidates {
 		if s.wants(r) && r.Accepts(o, s.ignores) {
@@ -174,11 +184,9 @@ func (d *Target) Retrace(ctx context.Context, request *breakpoints.Request, repo
 		if err := d.watched.arrive(ctx, d, d.Timeline.Start()); err != nil {
 			return landing{}, err
 		}
-		d.listen(&scan{
+		return landing{at: origin}, d.runScan(ctx, &scan{
 			wants: func(r *breakpoints.Request) bool { return r == request },
 			see:   func(r *breakpoints.Request, o *breakpoints.Occurrence) { report(d.Now(), o, r.Log(o)) },
-		})
-		defer d.listen(nil)
-		return landing{at: origin}, d.Timeline.Run(ctx, origin)
+		}, origin)
 	})
 }

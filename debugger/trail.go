@@ -226,11 +226,7 @@ func (tr *trail) replay(ctx context.Context, d *Target, stretch timeline.Stretch
 			subjects[subject].last[id] = match
 		}
 	}
-	run := func() error {
-		d.listen(s)
-		defer d.listen(nil)
-		return d.Timeline.Run(ctx, stretch.To)
-	}
+	run := func() error { return d.runScan(ctx, s, stretch.To) }
 	if len(known) == 0 {
 		tr.add(d.Now(), nil)
 		err = run()
@@ -291,9 +287,7 @@ func (tr *trail) scanForwards(ctx context.Context, d *Target, id ObjectID, from,
 		if err := tr.arrive(ctx, d, from); err != nil {
 			return err
 		}
-		d.listen(s)
-		defer d.listen(nil)
-		return d.Timeline.Run(ctx, goal)
+		return d.runScan(ctx, s, goal)
 	}
 	err := replay(&scan{
 		wants: func(r *breakpoints.Request) bool { return instanceOf(r) == id && stops(r) },

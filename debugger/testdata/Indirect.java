@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.*;
 
 public class Indirect {
     static final AtomicInteger count = new AtomicInteger();
-    static final int[] cells = new int[100];
+    static final int[] cells = new int[10_000];
     static final byte[] buffer = new byte[8];
     static String name = "first";
     volatile boolean left, right;
