@@ -21,7 +21,7 @@ import (
 
 var (
 	firstBatch = flag.Uint64("first", 1, "the seed of the first batch of random programs")
-	batches    = flag.Uint64("batches", 1, "how many batches of 100 random programs to compare the tiers on")
+	batches    = flag.Uint64("batches", 2, "how many batches of 100 random programs to compare the tiers on")
 )
 
 // newMachine makes a machine for a command line, and a function that runs it and returns its output.
