@@ -337,8 +337,8 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 	case rt.Booted:
 		d.Main = t
 		// Clients count on HotSpot's having prepared these, and name them before they are thrown.
-		for _, name := range []string{"NullPointer", "Arithmetic", "ClassCast", "ArrayStore", "IllegalMonitorState", "IllegalArgument"} {
-			_ = t.Link(d.BootClass("java/lang/" + name + "Exception")) // the JDK's classes need no Java to link
+		for _, class := range d.CommonExceptions() {
+			_ = t.Link(class) // the JDK's classes need no Java to link
 		}
 		d.SuspendAll()
 		d.state(t).atEvent = true

@@ -63,6 +63,7 @@ var agentSources = map[string]string{
 			attempt(() -> tools.redefineClasses(new ClassDefinition(Target.class, Arrays.copyOf(file, 40))));
 			attempt(() -> tools.redefineClasses(new ClassDefinition(App.class, file)));
 			attempt(() -> tools.retransformClasses(int[].class));
+			attempt(() -> { throw new ArrayStoreException(); }); // which a debugger loads early
 			attempt(() -> {
 				tools.addTransformer(new Agent.Swap("java/util/Optional", "Optional.empty", "Optional.blank"), true);
 				tools.retransformClasses(Optional.class);

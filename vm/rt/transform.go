@@ -3,6 +3,7 @@ package rt
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
@@ -106,4 +107,22 @@ func (m *Machine) AppendToBootPath(entry string) {
 		})
 	}
 	m.bootPath.Append(entry, contents)
+}
+
+// CommonExceptions loads those that HotSpot has before a program starts, and that debuggers expect to find.
+func (m *Machine) CommonExceptions() (classes []*Class) {
+	for name := range strings.FieldsSeq("NullPointer Arithmetic ClassCast ArrayStore IllegalMonitorState IllegalArgument") {
+		classes = append(classes, m.BootClass("java/lang/"+name+"Exception"))
+	}
+	return classes
+}
+
+// PrepareForTransformers loads the classes that a debugger may load at any time. Otherwise
+// the transformers would see one in a recorded run, and not when that is replayed.
+func (m *Machine) PrepareForTransformers() {
+	m.CommonExceptions()
+	m.BootClass("java/lang/reflect/InvocationTargetException")
+	for _, typ := range []byte(strings.TrimSuffix(PrimitiveTypes, "V")) {
+		m.BootClass(BoxName(typ))
+	}
 }

@@ -119,6 +119,7 @@ func (a *Agents) bindSteps(table *bind.Table) {
 
 // newInstrumentation takes a jar, then whether its agent can redefine, retransform and set prefixes.
 func (a *Agents) newInstrumentation(c *rt.Call) error {
+	c.PrepareForTransformers()
 	a.started = append(a.started, &agent{jar: c.Text(0), canRetransform: c.Bool(2)})
 	descriptor := "(JZZ)V"
 	if c.BootClass(instrumentationClass).DeclaredMethod("<init>", descriptor) == nil {
