@@ -30,7 +30,7 @@ public class BulkOperations {
 
     public static void main(String[] args) throws Exception {
         Random random = new Random(1);
-        for (int length : new int[] {0, 1, 31, 63, 64, 65, 127, 128, 129, 255, 256, 263, 511, 513, 1100}) {
+        for (int length : new int[] {0, 1, 31, 63, 64, 65, 127, 128, 129, 255, 256, 263, 511, 513, 1100, 8203}) {
             for (int round = 0; round < 12; round++) {
                 char[] chars = new char[length];
                 for (int i = 0; i < length; i++) {

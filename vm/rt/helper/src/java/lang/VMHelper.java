@@ -594,7 +594,7 @@ final class VMHelper {
 
     private static final int BULK = 64;
     /** Below this, the vector code that the compiler makes of the library's loop is faster. */
-    private static final int LONG_FILL = 8192;
+    private static final int LONG_LOOP = 8192;
 
     static Object fast$newMatrix(int rows, int columns, Class<?> type) {
         if ((rows | columns) >>> 8 != 0) {
@@ -609,7 +609,10 @@ final class VMHelper {
     }
 
     static boolean fast$java_lang_StringLatin1$equals(byte[] a, byte[] b) {
-        return a.length == b.length && fast$mismatch(a, b, a.length) < 0;
+        if (a.length != b.length || a.length == 0) {
+            return a.length == b.length;
+        }
+        return a.length <= 8 ? (word(a, 0) ^ word(b, 0)) << -8 * a.length == 0 : fast$mismatch(a, b, a.length) < 0;
     }
 
     static int fast$java_lang_StringLatin1$compareTo(byte[] a, byte[] b) {
@@ -691,7 +694,7 @@ final class VMHelper {
     }
 
     static void fast$java_lang_StringLatin1$inflate(byte[] source, int from, char[] target, int to, int length) {
-        if (length < BULK || target == null || !fast$fits(source.length, from, length) || !fast$fits(target.length, to, length)) {
+        if (length < LONG_LOOP || target == null || !fast$fits(source.length, from, length) || !fast$fits(target.length, to, length)) {
             StringLatin1.inflate(source, from, target, to, length);
         } else {
             inflate(source, from, target, to, length);
@@ -699,13 +702,13 @@ final class VMHelper {
     }
 
     static int fast$java_lang_StringUTF16$compress(char[] source, int from, byte[] target, int to, int length) {
-        boolean done = length >= BULK && source != null && fast$fits(source.length, from, length) && fast$fits(target.length, to, length)
+        boolean done = length >= LONG_LOOP && source != null && fast$fits(source.length, from, length) && fast$fits(target.length, to, length)
                 && compress(source, from, target, to, length);
         return done ? length : StringUTF16.compress(source, from, target, to, length);
     }
 
     static void fast$java_util_Arrays$fill$boolean(boolean[] array, boolean value) {
-        if (array == null || array.length < LONG_FILL) {
+        if (array == null || array.length < LONG_LOOP) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value ? 1 : 0);
@@ -713,7 +716,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$byte(byte[] array, byte value) {
-        if (array == null || array.length < LONG_FILL) {
+        if (array == null || array.length < LONG_LOOP) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -721,7 +724,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$char(char[] array, char value) {
-        if (array == null || array.length < LONG_FILL) {
+        if (array == null || array.length < LONG_LOOP) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -729,7 +732,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$int(int[] array, int value) {
-        if (array == null || array.length < LONG_FILL) {
+        if (array == null || array.length < LONG_LOOP) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -737,7 +740,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$long(long[] array, long value) {
-        if (array == null || array.length < LONG_FILL) {
+        if (array == null || array.length < LONG_LOOP) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, value);
@@ -745,7 +748,7 @@ final class VMHelper {
     }
 
     static void fast$java_util_Arrays$fill$double(double[] array, double value) {
-        if (array == null || array.length < LONG_FILL) {
+        if (array == null || array.length < LONG_LOOP) {
             java.util.Arrays.fill(array, value);
         } else {
             fill(array, Double.doubleToRawLongBits(value));
