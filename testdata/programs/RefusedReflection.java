@@ -40,7 +40,7 @@ public class RefusedReflection {
             outcome = thrown + " / " + thrown.getCause();
         }
         StringBuilder line = new StringBuilder(name + ": ");
-        outcome.replaceAll("@\\p{XDigit}+|0x\\p{XDigit}+", "").chars().limit(300).forEach(c -> line.append(c >= ' ' && c < 127 ? (char) c : "<" + c + ">"));
+        outcome.replaceAll("a{99}.*|@\\p{XDigit}+|0x\\p{XDigit}+", "").chars().forEach(c -> line.append(c >= ' ' && c < 127 ? (char) c : "<" + c + ">"));
         System.out.println(line);
     }
 
