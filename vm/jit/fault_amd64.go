@@ -75,4 +75,4 @@ func survivesBusError(info *signalInfo, context *signalContext) bool {
 	return failure == 0
 }
 
-var _, _ = survivesBusError, &goBusHandler // only assembly uses them
+var _ = survivesBusError // only assembly calls it
