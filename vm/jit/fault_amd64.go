@@ -16,7 +16,7 @@ import (
 
 // goBusHandler gets every other SIGBUS. A handler belongs to the process, so these two are not a machine's.
 var (
-	goBusHandler  uintptr //nolint:unused // assembly reads it
+	goBusHandler  uintptr
 	handleBusOnce sync.Once
 )
 
@@ -75,4 +75,4 @@ func survivesBusError(info *signalInfo, context *signalContext) bool {
 	return failure == 0
 }
 
-var _ = survivesBusError // only assembly calls it
+var _, _ = survivesBusError, goBusHandler // only assembly uses them
