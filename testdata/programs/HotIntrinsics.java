@@ -46,9 +46,22 @@ public class HotIntrinsics {
         note(Float.floatToIntBits(Math.fma(a, b, number())));
     }
 
+    /** Nothing may be read from the superclass before it is known to be there, however invariant it is. */
+    static int ancestors(Class<?> c, int times) {
+        int count = 0;
+        for (int i = 0; i < times; i++) {
+            Class<?> parent = c.getSuperclass();
+            if (parent != null) {
+                count += parent.getSuperclass() == null ? 1 : 2;
+            }
+        }
+        return count;
+    }
+
     static void objects(int round) {
         Class<?> c = CLASSES[round % CLASSES.length];
         note(c.getModifiers() + String.valueOf(c.getSuperclass()).hashCode());
+        note(ancestors(c, 3));
         synchronized (c) {
             try {
                 (round % 1000 == 999 ? RANDOM : c).notifyAll();

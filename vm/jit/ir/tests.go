@@ -12,7 +12,7 @@ func (s *Scope) canonical(t Test) Test {
 		return s.canonical(t.Swapped())
 	case x.Op == Order && y.Is(0):
 		return s.canonical(orderTest(t.Cond, x))
-	case (x.Op == Holds || x.Op == Select) && y.Op == Const:
+	case (x.Op == Holds || x.Op == Select && x.Type != 'L') && y.Op == Const: // a null test must stay one, to pin the loads that need it
 		yes, no := s.Int(1), s.Int(0)
 		if x.Op == Select {
 			yes, no = x.Args[2], x.Args[3]
