@@ -24,7 +24,10 @@ var launchSources = map[string]string{
 	class IntMain { public static int main(String[] args) { return 0; } }
 	class Orphan extends NoMain { public static void main(String[] args) {} }
 	class BadStart { static int n = 1 / Integer.parseInt("0"); public static void main(String[] args) {} }
-	class Depth { public static void main(String[] args) { try { main(args); } catch (Error e) { System.out.print(e.getStackTrace().length); } } }
+	class Depth {
+		static void dive() { dive(); }
+		public static void main(String[] args) { try { dive(); } catch (Error e) { System.out.print(e.getStackTrace().length); } }
+	}
 	class Zone { public static void main(String[] args) { System.out.print(java.util.TimeZone.getDefault().getID()); } }
 	class Heir extends Show {}
 	class Opens {
