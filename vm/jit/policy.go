@@ -32,7 +32,11 @@ func (c *Compiler) thresholds() thresholds {
 	if c.options.Execution == options.CompileAll {
 		return thresholds{0, 40, 200, 1}
 	}
-	return thresholds{150, 4000, 20000, 50}
+	interpreted := int32(150)
+	if !c.machine.Booted { // whatever the boot calls a dozen times it calls for each package, and start-up is measurably shorter
+		interpreted = 12
+	}
+	return thresholds{interpreted, 4000, 20000, 50}
 }
 
 // Threshold implements rt.Compiler.

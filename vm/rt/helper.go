@@ -162,6 +162,9 @@ func (m *Method) IsShortcut() bool { return strings.HasPrefix(m.Name, "fast$") }
 // one of that name and descriptor; it takes a receiver as an Object. It does long inputs in Go, and passes the rest on.
 func (m *Machine) shortcut(method *Method) *Method {
 	for _, candidate := range m.helper.shortcuts[method.Class.Name] {
+		if !strings.Contains(candidate.Name, method.Name) { // as it seldom does
+			continue
+		}
 		descriptor := method.Descriptor
 		if !method.IsStatic() {
 			descriptor = "(Ljava/lang/Object;" + descriptor[1:]
