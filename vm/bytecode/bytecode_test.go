@@ -3,6 +3,7 @@ package bytecode_test
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -53,23 +54,32 @@ func checkKinds(t *testing.T, b *bytecode.Body, name string) {
 	}
 }
 
-func TestJavaBaseDecodes(t *testing.T) {
-	methods := 0
-	for found := range classtest.Image(t, javatest.JDK(t)).Classes() {
-		if found.Module != "java.base" {
-			continue
-		}
-		c := classtest.Parse(t, found.Data)
-		for i := range c.Methods {
-			if m := &c.Methods[i]; m.Code() != nil {
-				b, err := bytecode.Decode(c, m)
-				if err != nil {
-					t.Fatal(err)
+// javaBaseMethods yields each method of java.base that has code, with its class.
+func javaBaseMethods(t *testing.T) iter.Seq2[*classfile.Class, *classfile.Member] {
+	return func(yield func(*classfile.Class, *classfile.Member) bool) {
+		for found := range classtest.Image(t, javatest.JDK(t)).Classes() {
+			if found.Module != "java.base" {
+				continue
+			}
+			c := classtest.Parse(t, found.Data)
+			for i := range c.Methods {
+				if m := &c.Methods[i]; m.Code() != nil && !yield(c, m) {
+					return
 				}
-				checkKinds(t, b, c.Name+"."+m.Name)
-				methods++
 			}
 		}
+	}
+}
+
+func TestJavaBaseDecodes(t *testing.T) {
+	methods := 0
+	for c, m := range javaBaseMethods(t) {
+		b, err := bytecode.Decode(c, m)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkKinds(t, b, c.Name+"."+m.Name)
+		methods++
 	}
 	if methods < 40_000 {
 		t.Errorf("only %d methods", methods)
