@@ -92,6 +92,9 @@ func (g *debuggee) install(b *breakpoint) {
 	for _, r := range b.requests {
 		_ = g.Add(r) // only a step can be refused
 		g.adapter.breakpoints.byRequest[r] = b
+		if caveat := g.Caveat(r); caveat != "" {
+			g.print("console", caveat+"\n")
+		}
 	}
 }
 

@@ -283,6 +283,8 @@ func (d *Target) throwing(t *rt.Thread, throwable heap.Ref) *breakpoints.Occurre
 func (d *Target) classPrepared(t *rt.Thread, c *rt.Class) {
 	if d.reportRebound(d.table.ClassPrepared(c)); d.InPast() {
 		d.adopt(c)
+	} else if d.IsSkippable(c) {
+		d.reviewShortcuts()
 	}
 	if len(d.table.Of(breakpoints.ClassPrepare)) == 0 {
 		return

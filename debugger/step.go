@@ -35,6 +35,7 @@ type step struct {
 
 	patience int                  // instructions left to follow in callees
 	entries  *breakpoints.Request // holds the hooks once that has run out
+	enters   string               // the class of a method with a shortcut that it has come to a call of
 }
 
 const (
@@ -106,6 +107,7 @@ func (d *Target) endStep(r *breakpoints.Request) {
 		}
 		d.reset(s)
 		delete(d.steps, id)
+		d.reviewShortcuts()
 	}
 }
 
@@ -139,6 +141,7 @@ func (d *Target) arm(s *step, t *rt.Thread) {
 		s.lines = breakpoints.LineKeys(at.Code, s.stride.Stratum)
 		s.line = s.lines[at.PC]
 		s.flag(&t.Frames[at.Frame])
+		d.revealCallee(s, &t.Frames[at.Frame])
 	}
 }
 
@@ -190,6 +193,7 @@ func (d *Target) advanceStep(events []Event, t *rt.Thread) []Event {
 	}
 	at := top(t)
 	if !d.completes(s, t, at) {
+		d.revealCallee(s, t.Top())
 		return events
 	}
 	o := d.occur(breakpoints.Step, t, at)
@@ -244,6 +248,7 @@ func (d *Target) hookEntries(s *step) {
 	never := breakpoints.Condition(func(*breakpoints.Occurrence) (bool, error) { return false, nil })
 	s.entries = &breakpoints.Request{ID: -1, Kind: breakpoints.MethodEntry, Filters: []breakpoints.Filter{breakpoints.Classes(s.request.Admits), never}}
 	d.table.Add(s.entries)
+	d.reviewShortcuts()
 }
 
 // isLinkage reports whether a frame does what its caller's instruction needs

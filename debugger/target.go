@@ -21,6 +21,8 @@ type Target struct {
 
 	traveller
 	unmounted
+	// reviewDue is set while a review of the shortcuts is posted.
+	reviewDue bool
 
 	table     *breakpoints.Table
 	listeners []*func(*EventSet)
@@ -69,7 +71,8 @@ func (d *Target) Add(r *breakpoints.Request) error {
 			return err
 		}
 	}
-	if d.table.Add(r); instanceOf(r) != 0 {
+	d.table.Add(r)
+	if d.reviewShortcuts(); instanceOf(r) != 0 {
 		if _, err := d.Mark(); err == nil { // the program may have let go of the object by the time that it goes back
 			d.watched.follow(d, d.watchedObjects())
 		}
@@ -82,6 +85,8 @@ func (d *Target) Remove(r *breakpoints.Request) {
 	d.table.Remove(r)
 	if r.Kind == breakpoints.Step {
 		d.endStep(r)
+	} else {
+		d.reviewShortcuts()
 	}
 }
 

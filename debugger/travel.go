@@ -146,6 +146,7 @@ func (d *Target) comeBack() {
 	for _, r := range d.Requests() {
 		d.rebind(r)
 	}
+	d.reviewShortcuts()
 }
 
 func (d *Target) land(end landing, err error) {

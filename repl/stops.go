@@ -147,6 +147,9 @@ func (s stopped) add(stop stopPoint, clauses string, build func(stopped) (*break
 	} else {
 		s.printf("%s at %s", title(r), s.sites(r))
 	}
+	if caveat := s.Caveat(r); caveat != "" {
+		s.notef("%s", caveat)
+	}
 	return err
 }
 

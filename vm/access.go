@@ -218,6 +218,11 @@ func shortcutAccess(name string) func(*rt.Call) Access {
 	return nil
 }
 
+// ShowsAllWrites reports whether the shortcuts of a class write only through accessors.
+func ShowsAllWrites(class string) bool {
+	return class == "java/util/Arrays" || class == "java/lang/StringLatin1"
+}
+
 // bufferAccess covers a native that fills as much as it can of a range, which starts at an argument: array, offset and length.
 func bufferAccess(arg int) func(*rt.Call) Access {
 	return func(c *rt.Call) Access {

@@ -38,6 +38,7 @@ type helper struct {
 	class     *Class
 	methods   map[string]*Method
 	shortcuts map[string][]*Method // by the class whose methods they stand in for
+	bypassed  []uint32             // see BypassShortcuts
 }
 
 func (m *Machine) loadHelper() error {
@@ -49,11 +50,10 @@ func (m *Machine) loadHelper() error {
 		return err
 	}
 	c.State = Initialized // it has no static state
-	m.helper = helper{c, make(map[string]*Method, len(c.Methods)), map[string][]*Method{}}
+	m.helper = helper{class: c, methods: make(map[string]*Method, len(c.Methods)), shortcuts: map[string][]*Method{}}
 	for _, method := range c.Methods {
 		m.helper.methods[method.Name] = method
-		if parts := strings.Split(method.Name, "$"); method.IsShortcut() && len(parts) > 2 {
-			class := strings.ReplaceAll(parts[1], "_", "/")
+		if class, _ := method.standsFor(); class != "" {
 			m.helper.shortcuts[class] = append(m.helper.shortcuts[class], method)
 		}
 	}
@@ -151,27 +151,4 @@ func (m *Machine) IsPlumbing(code *Code) bool {
 		}
 	}
 	return false
-}
-
-// IsShortcut reports whether a method of the helper takes the place of other code, for speed.
-func (m *Method) IsShortcut() bool { return strings.HasPrefix(m.Name, "fast$") }
-
-// shortcut returns what calls of a method of the library, which need no dispatch, run in its place, or the method itself.
-//
-// A method of the helper named like fast$java_util_Arrays$fill stands in for the
-// one of that name and descriptor; it takes a receiver as an Object. It does long inputs in Go, and passes the rest on.
-func (m *Machine) shortcut(method *Method) *Method {
-	for _, candidate := range m.helper.shortcuts[method.Class.Name] {
-		if !strings.Contains(candidate.Name, method.Name) { // as it seldom does
-			continue
-		}
-		descriptor := method.Descriptor
-		if !method.IsStatic() {
-			descriptor = "(Ljava/lang/Object;" + descriptor[1:]
-		}
-		if candidate.Descriptor == descriptor && strings.Split(candidate.Name, "$")[2] == method.Name && method.Class.Loader == m.Boot {
-			return candidate
-		}
-	}
-	return method
 }

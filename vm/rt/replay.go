@@ -125,6 +125,8 @@ func (m *Machine) redo(act *world.Act) {
 		m.dispatch(int(act.Numbers[0]))
 	case world.Clear:
 		m.redoClearing(act.Numbers)
+	case world.Bypass:
+		m.bypass(act.Numbers)
 	case world.Exhaust:
 		t.Fail(t.outOfMemory(heapSpace))
 	}

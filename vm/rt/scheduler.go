@@ -179,6 +179,7 @@ func (m *Machine) Schedule() *Thread {
 		switch t := m.current; {
 		case m.halted:
 			return nil
+		case m.recalled: // the pilot has posted something
 		case m.isHeld():
 			m.World.Paused(m.World.AwaitInterrupt)
 		case m.World.Replaying():

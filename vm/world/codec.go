@@ -247,7 +247,7 @@ func (d *Decoder) Entry() Entry {
 		act.Events = append(act.Events, event)
 	}
 	d.value(reflect.ValueOf(&act.Numbers).Elem())
-	d.check(act.Kind <= Exhaust)
+	d.check(act.Kind <= Unload)
 	entry.Value = act
 	return entry
 }

@@ -31,6 +31,8 @@ const (
 	Pick                   // the ready thread at Numbers[0], rather than the first
 	Clear                  // the references that have these Numbers
 	Exhaust                // the heap: the allocation at hand fails
+	Bypass                 // the shortcuts that have these Numbers, and no others
+	Unload                 // the classes whose lifetimes have these Numbers
 )
 
 // Act returns the entry's act, or nil.
@@ -41,7 +43,7 @@ func (e Entry) Act() *Act {
 
 func (e Entry) String() string {
 	if act := e.Act(); act != nil {
-		return fmt.Sprintf("%s at %v", [...]string{"a wake-up", "a thread switch", "a thread switch", "a collection", "a full heap"}[act.Kind], act.At)
+		return fmt.Sprintf("%s at %v", [...]string{"a wake-up", "a thread switch", "a thread switch", "a collection", "a full heap", "a debugger's request", "an unloading"}[act.Kind], act.At)
 	}
 	return fmt.Sprintf("%q at tick %d", e.Op, e.Tick)
 }

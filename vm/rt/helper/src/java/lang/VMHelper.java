@@ -590,7 +590,7 @@ final class VMHelper {
     private static native StackTraceElement[] java_lang_StackTraceElement$of(StackTraceElement[] trace);
     private static native void java_lang_ref_Finalizer$register(Object instance);
 
-    // Shortcuts: see helper.go. Inputs shorter than BULK stay in Java, where the compiler inlines them.
+    // Shortcuts: see shortcuts.go. Inputs shorter than BULK stay in Java, where the compiler inlines them.
 
     private static final int BULK = 64;
     /** Below this, the vector code that the compiler makes of the library's loop is faster. */
