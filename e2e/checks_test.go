@@ -117,6 +117,14 @@ func oddCalls() *classtest.Builder {
 	b.Method("staticInvoke", caseType, code(bc.Invokestatic, invoke("()I"), bc.Ireturn))
 	b.Method("forbiddenType", caseType, code(bc.AconstNull, bc.AconstNull, bc.Invokevirtual, invoke("(Lhidden/Secret;)I"), bc.Ireturn))
 	b.Method("inherited", caseType, code(bc.Aload0, bc.Invokeinterface, b.Ref(classfile.TagInterfaceMethodref, "Sub", "m", "()I"), 1, 0, bc.Ireturn))
+	for _, named := range []string{"Sub", "Left"} {
+		ofObject := func(name, descriptor string) []byte {
+			return b.Ref(classfile.TagInterfaceMethodref, named, name, descriptor)
+		}
+		b.Method("equalsOf"+named, caseType, code(bc.Aload0, bc.Dup, bc.Invokeinterface, ofObject("equals", "(Ljava/lang/Object;)Z"), 2, 0, bc.Ireturn))
+		b.Method("hashOf"+named, caseType, code(bc.Aload0, bc.Invokeinterface, ofObject("hashCode", "()I"), 1, 0, bc.Pop, bc.Iconst1, bc.Ireturn))
+		b.Method("classOf"+named, caseType, code(bc.Aload0, bc.Invokeinterface, ofObject("getClass", "()Ljava/lang/Class;"), 1, 0, bc.Pop, bc.Iconst1, bc.Ireturn))
+	}
 	b.Method("conflictByInterface", caseType, code(bc.Aload0, bc.Invokeinterface, b.Ref(classfile.TagInterfaceMethodref, "Left", "m", "()I"), 1, 0, bc.Ireturn))
 	return b.Method("conflictByClass", caseType, code(bc.New, classtest.Words(b.Class("Both")), bc.Dup, bc.Invokespecial, b.Ref(classfile.TagMethodref, "Both", "<init>", "()V"),
 		bc.Invokevirtual, b.Ref(classfile.TagMethodref, "Both", "m", "()I"), bc.Ireturn))

@@ -35,6 +35,10 @@ func TestHeavyAgentsOnOtherReleases(t *testing.T) { onOtherReleases(t, compareAg
 
 func TestHeavyRunTimeRulesOnOtherReleases(t *testing.T) { onOtherReleases(t, compareChecks) }
 
+func TestHeavyHandleConstantsOnOtherReleases(t *testing.T) {
+	onOtherReleases(t, compareHandleConstants)
+}
+
 func TestHeavyDispatchOnOtherReleases(t *testing.T) { onOtherReleases(t, compareDispatch) }
 
 // internals needs options of javac: it has nested continuations, a dump of virtual threads, and what JDK 21 only previews.

@@ -67,6 +67,11 @@ func (b *Builder) Ref(tag classfile.Tag, class, name, descriptor string) []byte 
 	return Words(b.constant(tag, Words(b.Class(class), nameAndType)...))
 }
 
+// Handle adds a method handle constant for a reference, and returns its index as an operand.
+func (b *Builder) Handle(kind int, ref []byte) []byte {
+	return Words(b.constant(classfile.TagMethodHandle, append([]byte{byte(kind)}, ref...)...))
+}
+
 // Assemble joins opcodes, ints (a byte each) and byte slices.
 func Assemble(parts ...any) (code []byte) {
 	for _, part := range parts {

@@ -39,6 +39,8 @@ type Traits struct {
 	BlamesOverflow bool
 	// NamesConflictingDefaults: a call of conflicting default methods says so through an interface too, and does not call them abstract.
 	NamesConflictingDefaults bool
+	// AsksForDirectSuperinterface: the error for a special method handle says that its interface is not a direct one, not that it is indirect.
+	AsksForDirectSuperinterface bool
 	// RefusesReflectiveAccessModes: reflection that calls a VarHandle's method is told that it may not, and not that there is no such native.
 	RefusesReflectiveAccessModes bool
 	// SkipsEmptyStackMaps: the verifier overlooks bytes after a StackMapTable with no frames.
@@ -66,6 +68,7 @@ func Of(feature int) Traits {
 		HasSourceLauncher:            from25,
 		BlamesOverflow:               from25,
 		NamesConflictingDefaults:     from25,
+		AsksForDirectSuperinterface:  from25,
 		RefusesReflectiveAccessModes: from25,
 		SkipsEmptyStackMaps:          from25,
 		WaitingIsNotContending:       from25,

@@ -160,11 +160,32 @@ func (c *Class) isNamedBy(other *Class) func(index int) bool {
 	return func(index int) bool { return other.File.Pool.Text(index) == c.Name }
 }
 
-// checkHandleTarget resolves the method behind a method handle constant, so that
+// checkHandleTarget resolves the member behind a method handle constant, so that
 // a failure is the one that an instruction would meet. java.lang.invoke rewords them.
-func (t *Thread) checkHandleTarget(p *Pool, kind, ref int, holder *Class) error {
-	if kind < classfile.RefInvokeVirtual || p.Class.mayAccessAnything() || holder.Package() == "java/lang/invoke" {
+func (t *Thread) checkHandleTarget(p *Pool, index int, holder *Class) error {
+	kind, ref := p.File.Pool.MethodHandle(index)
+	_, name, descriptor := p.File.Pool.Ref(ref)
+	switch tag := p.File.Pool.Tag(ref); {
+	case tag == classfile.TagFieldref && holder.LookupField(name, descriptor) == nil:
+		if holder.IsArray() {
+			holder = holder.Super
+		}
+		return WithEvidence(&NoMember{holder, name, descriptor}, t.Machine.NoSuchField(holder, name, descriptor))
+	case tag == classfile.TagFieldref:
 		return nil
+	case holder.IsInterface() != (tag == classfile.TagInterfaceMethodref):
+		tags := map[bool]string{false: "CONSTANT_MethodRef", true: "CONSTANT_InterfaceMethodRef"}
+		return WithEvidence(changedKind(holder, p.Class), Throw(IncompatibleClassChangeError,
+			"Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is %s and should be %s",
+			holder.Name, Signature(name, descriptor), index, tags[!holder.IsInterface()], tags[holder.IsInterface()]))
+	case p.Class.mayAccessAnything() || p.Class.Loader.IsJDK() && holder.Package() == "java/lang/invoke":
+		return nil
+	}
+	if method := holder.LookupMethod(name, descriptor); method != nil && method.IsPolymorphic() { // which java.lang.invoke knows by name
+		if kind == classfile.RefInvokeVirtual {
+			return nil
+		}
+		return NoSuchMethod(holder, name, descriptor)
 	}
 	op := bytecode.Invokestatic
 	switch kind {
@@ -174,9 +195,24 @@ func (t *Thread) checkHandleTarget(p *Pool, kind, ref int, holder *Class) error 
 		op = bytecode.Invokeinterface
 	}
 	entry, err := t.ResolveMethod(p, ref, op)
-	if err == nil && entry.Method.IsStatic() != (kind == classfile.RefInvokeStatic) {
-		return WrongStaticness(entry.Method, entry.Method.Descriptor)
+	if err != nil {
+		return err
 	}
+	switch method := entry.Method; {
+	case method.IsStatic() && kind != classfile.RefInvokeStatic && holder.IsInterface():
+		return NotAnInstanceMethod(method, descriptor)
+	case method.IsStatic() != (kind == classfile.RefInvokeStatic):
+		return WrongStaticness(method, descriptor)
+	case kind != classfile.RefInvokeSpecial:
+		return nil
+	case holder.IsInterface() && holder != p.Class && !slices.Contains(p.Class.Interfaces, holder):
+		where := "in an indirect"
+		if t.Machine.Release.AsksForDirectSuperinterface {
+			where = "not in a direct"
+		}
+		return Throw(IncompatibleClassChangeError, "Interface method reference: '%s', is %s superinterface of %v", Signature(method.String(), descriptor), where, p.Class)
+	}
+	_, err = selectSpecial(p.Class, holder, entry.Method)
 	return err
 }
 

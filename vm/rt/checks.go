@@ -46,7 +46,7 @@ func (c *Code) mayHoldBooleanArrays() bool {
 }
 
 // RequiredReceiver is the interface that the receiver of a quick call must be checked for, or nil.
-// Dispatch checks only for the interface that declares the method, and a call may name one that inherits it.
+// Dispatch checks only for the interface that declares the method, and a call may name one that inherits it, even from Object.
 func (c *Code) RequiredReceiver(pc int32) *Class {
 	quick := c.Instrs[pc].Quick
 	if !c.checked || quick != OpCallChecked && quick != OpCallInterface {
@@ -62,14 +62,14 @@ func (c *Code) RequiredReceiver(pc int32) *Class {
 	return nil
 }
 
-// needsReceiverCheck reports whether a call without dispatch, of a method looked up in named,
-// takes a receiver whose type is an interface. The verifier lets any object pass for that.
-func (q *quickener) needsReceiverCheck(op bytecode.Op, named *Class, method *Method) bool {
+// needsReceiverCheck reports whether a call without dispatch takes a receiver whose type is an interface.
+// The verifier lets any object pass for that.
+func (q *quickener) needsReceiverCheck(op bytecode.Op, method *Method) bool {
 	if !q.code.checked {
 		return false
 	}
 	if op == bytecode.Invokeinterface {
-		return method.Class == named
+		return true
 	}
 	return op == bytecode.Invokespecial && q.pool.Class.IsInterface() && method.Name != "<init>"
 }

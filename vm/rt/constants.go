@@ -31,7 +31,7 @@ func (t *Thread) ResolveConstant(p *Pool, index int) (heap.Handle, error) {
 			classIndex, name, descriptor := file.Ref(ref)
 			holder, err := t.ResolveClass(p, classIndex)
 			if err == nil {
-				err = t.checkHandleTarget(p, kind, ref, holder)
+				err = t.checkHandleTarget(p, index, holder)
 			}
 			if err != nil {
 				return nil, err

@@ -189,6 +189,11 @@ func (t *Thread) ResolveMethod(p *Pool, index int, op bytecode.Op) (*Entry, erro
 		}
 		method := c.LookupMethod(name, descriptor)
 		if method == nil {
+			if inherited := c.inheritedConstructor(name, descriptor); inherited != nil {
+				if err := t.CheckMemberAccess(p.Class, c, inherited.Class, inherited.Member); err != nil {
+					return nil, err
+				}
+			}
 			return nil, WithEvidence(&NoMember{c, name, descriptor}, NoSuchMethod(c, name, descriptor))
 		}
 		if method.IsPolymorphic() && method.Flags.Has(classfile.Public) {
@@ -198,12 +203,20 @@ func (t *Thread) ResolveMethod(p *Pool, index int, op bytecode.Op) (*Entry, erro
 	})
 }
 
+// inheritedConstructor returns the constructor of a superclass that HotSpot finds, and then refuses, or nil.
+func (c *Class) inheritedConstructor(name, descriptor string) *Method {
+	for super := range c.Ancestry() {
+		if method := super.DeclaredMethod(name, descriptor); method != nil && name == "<init>" {
+			return method
+		}
+	}
+	return nil
+}
+
 // NoSuchMethod is the error for a method that resolution did not find.
 func NoSuchMethod(c *Class, name, descriptor string) error {
-	for super := range c.Ancestry() {
-		if name == "<init>" && super.DeclaredMethod(name, descriptor) != nil {
-			return Throw("java/lang/NoSuchMethodError", "%v: method '%s' not found", c, Signature(name, descriptor))
-		}
+	if c.inheritedConstructor(name, descriptor) != nil {
+		return Throw("java/lang/NoSuchMethodError", "%v: method '%s' not found", c, Signature(name, descriptor))
 	}
 	return Throw("java/lang/NoSuchMethodError", "'%s'", Signature(c.String()+"."+name, descriptor))
 }

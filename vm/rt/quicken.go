@@ -237,10 +237,12 @@ func (q *quickener) call(op bytecode.Op) error {
 		q.in.Quick = OpCallInterface
 	case method.VTableSlot == 0 || method.Flags.Has(classfile.Final):
 		q.in.Quick = OpCallSpecial
+	case op == bytecode.Invokeinterface && q.code.checked: // of a method of Object
+		q.in.Quick = OpCallInterface
 	default:
 		q.in.Quick = OpCallVirtual
 	}
-	if q.in.Quick == OpCallSpecial && q.needsReceiverCheck(op, entry.Class, method) {
+	if q.in.Quick == OpCallSpecial && q.needsReceiverCheck(op, method) {
 		q.in.Quick = OpCallChecked
 	}
 	if q.in.Quick == OpCallSpecial {

@@ -29,7 +29,9 @@ func CalleeOf(machine *rt.Machine, op bytecode.Op, method *rt.Method, argBytes i
 	if method != nil {
 		callee.Record, callee.Slot = method.Record, method.VTableSlot
 	}
-	if op == rt.OpCallInterface {
+	if op == rt.OpCallInterface && !method.Class.IsInterface() {
+		callee.Op = rt.OpCallVirtual
+	} else if op == rt.OpCallInterface {
 		callee.Slot, callee.Interface = 4*method.Index, SupertypeOf(method.Class)
 	}
 	return callee
