@@ -296,10 +296,10 @@ func (d *Target) classPrepared(t *rt.Thread, c *rt.Class) {
 	})
 }
 
-// classesUnloaded ends the requests about what has gone. One with a Place waits for the class to come again.
+// classesUnloaded ends the requests about what has gone, unless they can be taken back to it. One with a Place waits for the class to come again.
 func (d *Target) classesUnloaded(classes []*rt.Class) {
 	for _, r := range d.Requests() {
-		if subject := subjectOf(r); subject != nil && subject.IsUnloaded() {
+		if subject := subjectOf(r); subject != nil && subject.IsUnloaded() && d.Timeline == nil {
 			d.Remove(r)
 		}
 	}

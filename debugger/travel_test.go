@@ -12,6 +12,7 @@ import (
 	"jdbg/debugger"
 	"jdbg/internal/javatest"
 	"jdbg/internal/walk"
+	"jdbg/vm/rt"
 	"jdbg/vm/world"
 )
 
@@ -125,6 +126,29 @@ func TestAWalkOverALargeHeap(t *testing.T) {
 		w.Evaluate("blocks[round][9] = 1")
 	}
 	w.Wander(6)
+}
+
+func TestAWalkBringsUnloadedClassesBack(t *testing.T) {
+	for seed, tier := range []string{"-Xint", "-Xmixed"} {
+		t.Run(tier, func(t *testing.T) {
+			f := start(t, "Redeploy", tier)
+			f.breakAt("Redeploy$Plugin.run")
+			w := walk.New(t, f.Session, f.events, rand.New(rand.NewPCG(uint64(seed), 4)))
+			for stop := range 12 {
+				if w.Advance(); stop%4 == 1 {
+					w.Evaluate("Redeploy.collect()")
+				}
+			}
+			w.Wander(20)
+			f.do(func(d *debugger.Target) error {
+				if plugins := count(d.Classes, func(c *rt.Class) *rt.Class { return c }, "Redeploy$Plugin"); plugins > 3 {
+					t.Errorf("%d plug-ins are still loaded", plugins)
+				}
+				return nil
+			})
+			f.finish("done\n")
+		})
+	}
 }
 
 func TestThePastLeavesAMappedFileAlone(t *testing.T) {

@@ -98,7 +98,7 @@ func (r *evaluator) advance() error {
 	if _, halted := m.Halted(); halted {
 		return refuse("ended the program")
 	}
-	if t.State != rt.Runnable {
+	if m.DiscardDoomedCode(); t.State != rt.Runnable { // System.gc waits for that, and no post runs here
 		return r.wait()
 	}
 	if m.Budget <= 0 {

@@ -23,7 +23,7 @@ type args = daptest.Args
 func TestHeavySoakOverDAP(t *testing.T) {
 	t.Parallel()
 	port := freePort(t)
-	e := &editor{store: startStore(t, "--no-record", "--dap", port), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
+	e := &editor{store: startStore(t, "--history", "16m", "--dap", port), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
 	e.soak(func() {
 		for end := time.Now().Add(*length); time.Now().Before(end) && !t.Failed(); {
 			e.meddle(port, end)

@@ -166,7 +166,7 @@ func (c *compactor) compact() {
 		}
 		return c.forward(r)
 	}, true)
-	c.buryGroups()
+	c.BuryGroups(c.undecided)
 	c.visitRoots(func(root *Ref) { *root = c.forward(*root) })
 
 	end := c.old.top

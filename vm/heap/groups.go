@@ -124,14 +124,14 @@ func (c *compactor) markCaches() {
 	}
 }
 
-// buryGroups ends the groups that marking has not reached.
-func (c *compactor) buryGroups() {
-	for _, g := range c.undecided {
-		c.visitGroup(g, func(r *Ref) { *r = 0 })
+// BuryGroups ends groups that are unreachable: marking has not reached them, or did not in a recording.
+func (h *Heap) BuryGroups(dead []*Group) {
+	for _, g := range dead {
+		h.visitGroup(g, func(r *Ref) { *r = 0 })
 		for _, pinned := range g.pinned {
-			delete(c.groupOfPinned, pinned)
+			delete(h.groupOfPinned, pinned)
 		}
 		*g = Group{Anchor: g.Anchor, Dead: true}
 	}
-	c.living = slices.DeleteFunc(c.living, func(g *Group) bool { return g.Dead })
+	h.living = slices.DeleteFunc(h.living, func(g *Group) bool { return g.Dead })
 }

@@ -122,7 +122,7 @@ func (t *Thread) makeRoom(size heap.Addr) bool {
 	m := t.Machine
 	if !m.World.Replaying() {
 		fits := m.Heap.MakeRoom(size)
-		if !fits {
+		if !fits && m.doomed == nil { // else it is tried again
 			m.note(world.Act{Kind: world.Exhaust})
 		}
 		return fits

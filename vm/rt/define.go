@@ -142,6 +142,7 @@ func (m *Machine) Complete(c *Class) error {
 	}
 	c.State = Loaded
 	m.Metaspace.add(c)
+	m.numberLifetime(c)
 	if !c.Hidden {
 		c.Loader.Classes[c.Name] = c
 	}

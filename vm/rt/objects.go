@@ -101,7 +101,7 @@ func (t *Thread) Reserve(size heap.Addr) error {
 	if t.makeRoom(size) {
 		return nil
 	}
-	if t.Machine.discarding {
+	if t.Machine.doomed != nil {
 		return t.Machine.retryAfterDiscarding()
 	}
 	return t.outOfMemory(heapSpace)

@@ -34,8 +34,8 @@ func (m *Machine) Disturb() {
 }
 
 // Footprint counts what the machine hands out in sequence. An evaluation that changes it has disturbed the program.
-func (m *Machine) Footprint() [4]int64 {
-	return [...]int64{int64(m.numbering.last), m.hiddenCount, m.lastThreadID, int64(m.World.Position().Entries)}
+func (m *Machine) Footprint() [5]int64 {
+	return [...]int64{int64(m.numbering.last), int64(m.lastLife), m.hiddenCount, m.lastThreadID, int64(m.World.Position().Entries)}
 }
 
 // longestStretch is how many ticks a replay runs before it looks at its posts.
@@ -90,6 +90,7 @@ func (m *Machine) Replay(goal world.Moment) *Thread {
 		case act != nil && (act.Kind != world.Exhaust || !t.isInNative()):
 			m.World.TakeAct()
 			m.redo(act)
+			m.finishUnloading() // since a move runs no posts
 		case m.halted:
 			return nil
 		case t == nil && len(m.ready) == 0:
@@ -127,6 +128,8 @@ func (m *Machine) redo(act *world.Act) {
 		m.redoClearing(act.Numbers)
 	case world.Bypass:
 		m.bypass(act.Numbers)
+	case world.Unload:
+		m.redoUnloading(act.Numbers)
 	case world.Exhaust:
 		t.Fail(t.outOfMemory(heapSpace))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
+	"jdbg/vm/world"
 )
 
 // Classes are unloaded a lifetime at a time, by the full collection that finds
@@ -20,6 +21,10 @@ import (
 //
 // Machine code can hold a lifetime too, by a constant. The collector tells when
 // nothing else does; the code is then thrown away, and the next one finds it dead.
+//
+// So when a lifetime ends depends on the tier, and a recording logs it. The
+// collections of a replay end none: the log does. A checkpoint from before holds
+// the classes, and restoring it brings them back.
 
 // lifetime is nil for what is never unloaded.
 type lifetime struct {
@@ -29,16 +34,20 @@ type lifetime struct {
 	modules     []*Module
 	weight      int64 // about how much memory the classes take
 	lostItsCode bool
+	// number names it in a log. It is 0 until the program defines a class in it, since a debugger's look can make a loader's.
+	number uint32
 }
 
 type unloading struct {
 	// KeepsClasses turns unloading off, for a tool that reads the history of classes.
-	// So does a recording.
 	KeepsClasses bool
 
-	mortal     []*lifetime // the living ones
-	gone       *Class      // the tombstone, with its loader and module
-	discarding bool        // the code that alone holds some lifetime is about to go
+	mortal   []*lifetime // the living ones
+	lastLife uint32      // the latest number of one
+	gone     *Class      // the tombstone, with its loader and module
+	// A collection cannot touch machine code, which may be what is collecting. It leaves these for finishUnloading.
+	doomed []*lifetime // which only machine code holds
+	buried []*Class
 	// The weights of the lifetimes that the last full collection left, and of the classes since.
 	oldWeight, newWeight int64
 }
@@ -74,6 +83,14 @@ func (m *Machine) enlist(c *Class, life *lifetime) {
 	}
 }
 
+// numberLifetime is told of each class as it becomes Loaded.
+func (m *Machine) numberLifetime(c *Class) {
+	if c.life != nil && c.life.number == 0 && !c.IsTrusted() {
+		m.lastLife++
+		c.life.number = m.lastLife
+	}
+}
+
 // liveAlone gives a hidden class a lifetime of its own. Its mirror must be made before the next collection.
 func (m *Machine) liveAlone(c *Class) {
 	m.enlist(c, m.newLifetime(m.Heap.New(m.Known.Object.Shape), nil))
@@ -99,7 +116,7 @@ func (m *Machine) visitRunningClasses(visit func(heap.Ref)) {
 	}
 }
 
-func (m *Machine) keepsClasses() bool { return m.KeepsClasses || m.World.Logged() }
+func (m *Machine) keepsClasses() bool { return m.KeepsClasses || m.World.Replaying() }
 
 // appendKeeper adds to a list an object that keeps code's class loaded, unless the last one does or none is needed.
 func (m *Machine) appendKeeper(refs []heap.Ref, code *Code) []heap.Ref {
@@ -111,38 +128,65 @@ func (m *Machine) appendKeeper(refs []heap.Ref, code *Code) []heap.Ref {
 
 // unloadClasses follows a full collection.
 func (m *Machine) unloadClasses() {
-	var cached, dead []*lifetime
+	var numbers []uint32
 	m.oldWeight, m.newWeight = 0, 0
-	m.mortal = slices.DeleteFunc(m.mortal, func(life *lifetime) bool {
+	for _, life := range m.mortal {
 		switch {
+		case life.isOver() && life.number != 0:
+			numbers = append(numbers, life.number)
 		case life.isOver():
-			dead = append(dead, life)
-			return true
 		case life.group.OnlyCached && !life.lostItsCode:
-			life.lostItsCode, cached = true, append(cached, life)
+			life.lostItsCode, m.doomed = true, append(m.doomed, life)
 		default:
 			m.oldWeight += life.weight
 		}
-		return false
-	})
-	if dead != nil {
-		m.buryAll(dead)
 	}
-	if cached != nil {
-		m.discarding = true
-		m.Post(func() { m.discardCodeOf(cached) }) // compiled code may be what is collecting
+	if numbers != nil {
+		m.note(world.Act{Kind: world.Unload, Numbers: numbers})
 	}
+	m.buryTheDead()
 }
 
-func (m *Machine) discardCodeOf(doomed []*lifetime) {
-	for _, life := range doomed {
+func (m *Machine) redoUnloading(numbers []uint32) {
+	sorted := slices.Sorted(slices.Values(numbers))
+	var dead []*heap.Group
+	for _, life := range m.mortal {
+		if _, found := slices.BinarySearch(sorted, life.number); found {
+			dead = append(dead, life.group)
+		}
+	}
+	if len(dead) != len(numbers) {
+		m.World.Diverge("lacks a class that was unloaded")
+	}
+	m.Heap.BuryGroups(dead)
+	m.buryTheDead()
+}
+
+// DiscardDoomedCode throws away the machine code that alone holds a lifetime. None may be running.
+func (m *Machine) DiscardDoomedCode() {
+	for _, life := range m.doomed {
 		for _, c := range life.classes {
 			for _, code := range c.codes() {
 				m.discardCompiled(code)
 			}
 		}
 	}
-	m.discarding = false
+	m.doomed = nil
+}
+
+// finishUnloading is posted, and so may come after a move through time: it must hold nothing of its own.
+func (m *Machine) finishUnloading() {
+	m.DiscardDoomedCode()
+	classes := m.buried
+	m.buried = nil
+	for _, c := range classes {
+		for _, code := range c.codes() {
+			m.forget(code)
+		}
+	}
+	if hook := m.Hooks.ClassesUnloaded; hook != nil && classes != nil {
+		hook(classes)
+	}
 }
 
 // codes lists the current code of each method that has any, even of one that a redefinition removed.
@@ -155,10 +199,13 @@ func (c *Class) codes() (codes []*Code) {
 	return codes
 }
 
-func (m *Machine) buryAll(dead []*lifetime) {
-	var classes []*Class
+// buryTheDead takes the lifetimes that are over out of the machine's tables.
+func (m *Machine) buryTheDead() {
 	anyLoader := false
-	for _, life := range dead {
+	m.mortal = slices.DeleteFunc(m.mortal, func(life *lifetime) bool {
+		if !life.isOver() {
+			return false
+		}
 		for _, c := range life.classes {
 			m.bury(c)
 		}
@@ -169,21 +216,15 @@ func (m *Machine) buryAll(dead []*lifetime) {
 			m.Loaders[l.ID], anyLoader = m.classTombstone().Loader, true
 			l.Classes, l.Packages, l.constraints, l.spare = nil, nil, nil, nil
 		}
-		classes, life.classes, life.modules = append(classes, life.classes...), nil, nil
-	}
+		m.buried, life.classes, life.modules = append(m.buried, life.classes...), nil, nil
+		return true
+	})
 	if anyLoader {
 		m.dropDeadConstraints()
 	}
-	m.Post(func() {
-		for _, c := range classes {
-			for _, code := range c.codes() {
-				m.forget(code)
-			}
-		}
-		if hook := m.Hooks.ClassesUnloaded; hook != nil {
-			hook(classes)
-		}
-	})
+	if m.buried != nil || m.doomed != nil {
+		m.Post(m.finishUnloading)
+	}
 }
 
 func (m *Machine) dropDeadConstraints() {
@@ -231,14 +272,15 @@ func (m *Machine) bury(c *Class) {
 }
 
 // retryAfterDiscarding is the error that starts an operation afresh, once the code that alone holds a lifetime is gone.
+// That takes no tick and no turn, so a replay need not do the same.
 func (m *Machine) retryAfterDiscarding() error {
-	m.Yield()
+	m.Recall()
 	return errBlocked
 }
 
 // CollectAll is System.gc.
 func (m *Machine) CollectAll() error {
-	if m.Heap.Collect(); m.discarding {
+	if m.Heap.Collect(); m.doomed != nil {
 		return m.retryAfterDiscarding()
 	}
 	return nil
@@ -257,13 +299,13 @@ func (t *Thread) ReserveMetaspace(size int) error {
 	if exceeds(m.Options.MaxMetaspace) || m.isUnloadingDue() {
 		m.Heap.CollectForMetadata(false)
 	}
-	if exceeds(m.Options.MaxMetaspace) && !m.discarding {
+	if exceeds(m.Options.MaxMetaspace) && m.doomed == nil {
 		m.Heap.CollectForMetadata(true)
 	}
 	switch {
 	case !exceeds(m.Options.MaxMetaspace) && m.Heap.HasRoomForAClass():
 		return nil
-	case m.discarding:
+	case m.doomed != nil:
 		return m.retryAfterDiscarding()
 	}
 	return t.outOfMemory("Metaspace")

@@ -20,9 +20,6 @@ type versions struct {
 // supersede takes note of a class's old pool and code.
 func (m *Machine) supersede(pool *Pool, replaced []*Code) {
 	const fewestBytes, heapShare = 64 << 10, 256
-	if m.World.Logged() { // checkpoints hold them anyway
-		return
-	}
 	m.obsolete, m.oldPools = append(m.obsolete, replaced...), append(m.oldPools, pool)
 	if m.superseded += int64(len(pool.File.Bytes)); m.superseded > max(fewestBytes, m.Heap.Used()/heapShare) {
 		m.superseded = 0

@@ -222,8 +222,12 @@ func (g *graph) load(s snapshot) {
 func (g *graph) release(s snapshot) {
 	g.size -= int64(len(s)) * int64(unsafe.Sizeof(s[0]))
 	for _, v := range s {
-		if v.users--; v.users == 0 {
-			g.size -= v.size()
+		if v.users--; v.users > 0 {
+			continue
+		}
+		g.size -= v.size()
+		if c := g.cells[v.place]; c != nil && c.latest == v { // a table that grows is a new cell each time, and a large one
+			delete(g.cells, v.place)
 		}
 	}
 }

@@ -60,3 +60,21 @@ func TestValuesComeBackInPlace(t *testing.T) {
 		t.Errorf("one snapshot took %d bytes, and now takes %d", sizeOfOne, g.size)
 	}
 }
+
+func TestATableThatGrowsLeavesNoCopiesBehind(t *testing.T) {
+	root := &struct{ steady, growing []*int }{}
+	for i := range 1000 {
+		root.steady = append(root.steady, &i)
+	}
+	g := newGraph()
+	last := g.save([]any{root})
+	for range 100 {
+		root.growing = append(root.growing, nil)
+		next := g.save([]any{root})
+		g.release(last)
+		last = next
+	}
+	if len(g.cells) > len(last) {
+		t.Errorf("there are %d cells for %d values", len(g.cells), len(last))
+	}
+}

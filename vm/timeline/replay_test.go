@@ -81,6 +81,26 @@ func TestARunReplaysInEveryOtherTier(t *testing.T) {
 	}
 }
 
+func TestUnloadingReplaysInAnotherTier(t *testing.T) {
+	for program, option := range map[string]string{"ClassUnloading": "-Xmx48m", "MetaspaceLimit": "-XX:MaxMetaspaceSize=1m"} {
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			args := []string{option, "-cp", javatest.Compile(t, javatest.Path("testdata", "programs", program+".java")), program}
+			plain := run(t, world.Config{}, args...)
+			for _, tiers := range [][2]string{{"-Xmixed", "-Xint"}, {"-Xint", "-Xmixed"}} {
+				log := &world.Log{}
+				want := run(t, world.Config{Record: log}, append([]string{tiers[0]}, args...)...)
+				if want.output != plain.output || want.status != 0 {
+					t.Fatalf("recorded with %s, it gives\n%v, not\n%v", tiers[0], want, plain)
+				}
+				if got := run(t, world.Config{Replay: log}, append([]string{tiers[1]}, args...)...); got != want {
+					t.Errorf("%s replays it as\n%v, not\n%v", tiers[1], got, want)
+				}
+			}
+		})
+	}
+}
+
 func TestSeededRunsDifferAndEachReplays(t *testing.T) {
 	t.Parallel()
 	lostUpdates := map[string]bool{}

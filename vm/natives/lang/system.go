@@ -81,8 +81,11 @@ func bindRuntime(table *bind.Table) {
 			if c.Options.IgnoreExplicitGC {
 				return nil
 			}
+			if err := c.CollectAll(); err != nil {
+				return err
+			}
 			c.Yield() // to the reference handler
-			return c.CollectAll()
+			return nil
 		},
 	})
 }
