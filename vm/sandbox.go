@@ -48,6 +48,7 @@ const (
 
 func newSandbox(t *rt.Thread) *sandbox {
 	m := t.Machine
+	m.FreezeChilled() // now, so that none of it is undone
 	s := &sandbox{t: t, m: m, hashes: 0x9e3779b9, made: []heap.Watermark{m.Heap.Watermark()}}
 	m.SwapHashSequence(&s.hashes)
 	m.Heap.Freeze(sandboxBytes)

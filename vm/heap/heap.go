@@ -13,6 +13,8 @@ type Config struct {
 	InitialSize int64
 	// CollectEvery, if not zero, forces a collection after that many bytes.
 	CollectEvery int64
+	// Gather, if set, is called before a collection or a walk, to put in objects any references that Roots would miss.
+	Gather func()
 	// Roots visits every reference held outside objects and handles, once each.
 	Roots func(visit func(*Ref))
 	// Caches visits the references that are held only to save work, once each. They are roots too.
@@ -87,6 +89,12 @@ func New(config Config) (*Heap, error) {
 	sys.PreferHugePages(h.Bytes(edenStart+2*mb, int(stackStart-edenStart-2*mb)))
 	h.resetEden()
 	return h, sys.Forbid(h.Bytes(0, PageSize))
+}
+
+func (h *Heap) gather() {
+	if h.config.Gather != nil {
+		h.config.Gather()
+	}
 }
 
 // Close unmaps the arena.
@@ -220,6 +228,7 @@ func (h *Heap) Spaces() []Space {
 // Objects yields every object, including dead ones that are not yet collected.
 func (h *Heap) Objects() iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
+		h.gather()
 		for _, space := range []region{h.pinned, h.old, h.from, h.eden()} {
 			for a := space.start; a < space.top; a += h.SizeOf(refAt(a)) {
 				if !yield(refAt(a)) {

@@ -92,6 +92,7 @@ func (h *Heap) CollectForMetadata(clearSoft bool) {
 func (h *Heap) stressWantsFull() bool { return h.config.CollectEvery != 0 && h.Stats.Young%64 == 0 }
 
 func (h *Heap) collect(c Collection, run func()) {
+	h.gather()
 	c.Start, c.Before = time.Now(), h.Occupancy()
 	h.Stats.Allocated += c.Before[Eden]
 	run()

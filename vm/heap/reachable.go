@@ -38,6 +38,7 @@ func (m *marks) set(r Ref) bool {
 // It moves nothing, and nothing may allocate meanwhile. It goes depth first,
 // which is the order that the collector leaves objects in.
 func (h *Heap) Reachable(yield func(Ref) bool) {
+	h.gather()
 	seen, arena := h.newMarks(), h.Arena
 	var roots []Ref
 	for a := h.pinned.start; a < h.pinned.top; a += h.SizeOf(refAt(a)) {

@@ -32,17 +32,18 @@ type Compiler struct {
 	stubs   []uintptr
 
 	// dependents lists the units to throw away when something changes: see rt.Compiler.
-	dependents  map[any][]*unit
-	constants   []*unit // those that have any
-	scratch     []rt.Value
-	perfMap     *os.File
-	history     []Event
-	spent       atomic.Int64 // nanoseconds; the worker adds to it too
-	loopEntries int
-	lastID      int
-	prepaid     int64  // the ticks of the running frame that allocate has charged ahead of it
-	parking     []byte // see faults
-	faulted     bool   // the running code has touched a mapped file past its end
+	dependents    map[any][]*unit
+	constants     []*unit // those that have any
+	scratch       []rt.Value
+	perfMap       *os.File
+	history       []Event
+	spent         atomic.Int64 // nanoseconds; the worker adds to it too
+	loopEntries   int
+	lastID        int
+	largestExtent heap.Addr // of any unit
+	prepaid       int64     // the ticks of the running frame that allocate has charged ahead of it
+	parking       []byte    // see faults
+	faulted       bool      // the running code has touched a mapped file past its end
 	background
 	reclamation
 }
@@ -133,6 +134,7 @@ func (c *Compiler) Invalidate(dependency any) {
 	if !running {
 		return
 	}
+	c.machine.FreezeChilled()
 	for _, t := range c.machine.Threads {
 		if c.runsInvalidCode(t) {
 			c.Deoptimize(t)

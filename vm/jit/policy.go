@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"jdbg/vm/heap"
 	"jdbg/vm/jit/baseline"
 	"jdbg/vm/jit/mach"
 	"jdbg/vm/options"
@@ -147,6 +148,7 @@ func (c *Compiler) install(u *unit) bool {
 		return false
 	}
 	c.cache.units = slices.Insert(c.cache.units, c.cache.search(u.start), u)
+	c.largestExtent = max(c.largestExtent, heap.Addr(u.Extent))
 	c.report(u, "")
 	u.length, u.Text = len(u.Text), nil
 	return true

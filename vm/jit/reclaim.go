@@ -65,6 +65,7 @@ func (c *Compiler) reclaim() {
 		return
 	}
 	c.retiredUnits = 0
+	c.machine.FreezeChilled()
 	running := map[*unit]bool{}
 	for _, t := range c.machine.Threads {
 		for u := range c.runningUnits(t) {

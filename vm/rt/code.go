@@ -32,18 +32,18 @@ type Code struct {
 	// Irregular code needs checks that only the interpreter makes: see checks.go.
 	Irregular bool
 	checked   bool // it is not trusted to keep the rules
+	isEntry   bool // of a continuation
 	// Rebuilt is set once a frame has come back from optimised code, which keeps only the locals that Body.Keeps.
 	Rebuilt bool
 	// Tier belongs to the compiler.
 	Tier any
 
-	args           []argument
-	hooks          map[int32]int
-	observer       *observer
-	ordinary       []bool // by PC: whether it can be reached without a throw
-	conditions     map[int32][]*Condition
-	refSlots       map[int32][]heap.Addr // by PC, for those that a collection has met
-	primitiveSlots map[int32][]heap.Addr // and for those that have been frozen
+	args       []argument
+	hooks      map[int32]int
+	observer   *observer
+	ordinary   []bool // by PC: whether it can be reached without a throw
+	conditions map[int32][]*Condition
+	slotMaps   []*slotMap // by PC, for those that have been asked for
 }
 
 // argument is where a parameter starts out; the receiver is the first.
@@ -136,6 +136,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 	code.Hidden = code.Hidden || class.Hidden || class.isHelper || method.isSwitch()
 	if code.Native != nil {
 		code.describeArguments()
+		code.isEntry = method.Name == "enterSpecial" && method.isSwitch()
 	} else {
 		m.addChecks(code)
 		code.Countdown = m.InitialCountdown(code)

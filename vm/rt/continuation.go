@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"jdbg/vm/bytecode"
 	"jdbg/vm/heap"
 )
 
@@ -14,6 +13,7 @@ import (
 // Continuation.enterSpecial. Freezing moves those frames and their lock entries
 // to the heap and lets the entry return. Thawing rebuilds them above a new
 // entry, on any thread. Frames hold no addresses, so nothing needs relocating.
+// Usually the frames are only chilled, and are back before they need freezing: see chill.go.
 //
 // A frozen stack is an ordinary Object[], so the collector needs no special case:
 //
@@ -48,7 +48,7 @@ func (m *Method) isSwitch() bool {
 
 // Entered returns the continuation that an activation is the entry of, or null.
 func (t *Thread) Entered(a Activation) heap.Ref {
-	if code := a.Code; code.Hidden && code.Native != nil && code.Method.Name == "enterSpecial" && code.Method.isSwitch() {
+	if a.Code.isEntry {
 		return *t.Machine.Heap.RefAt(a.FP)
 	}
 	return 0
@@ -105,17 +105,21 @@ func (t *Thread) OwnActivations(yield func(Activation) bool) {
 // PinOf says whether the continuations from the innermost out to the first that is wanted could be frozen now. It
 // returns that one too, or null if none is wanted.
 func (t *Thread) PinOf(wanted func(continuation heap.Ref) bool) (heap.Ref, Pin) {
-	m, pin, top := t.Machine, NotPinned, true
-	for a := range t.Activations {
-		entered := t.Entered(a)
+	m, pin := t.Machine, NotPinned
+	for i := len(t.Frames) - 1; i >= 0; i-- { // what pins was called by the machine, so it is never inside a run
+		a := &t.Frames[i]
+		if a.Flags&ReturnFlags == 0 && a.Code.Native == nil {
+			continue
+		}
+		entered := t.Entered(a.outermost())
 		switch {
 		case entered != 0 && m.Object(entered).Int(InjectedPins) > 0:
 			pin = PinnedByRequest
 		case entered != 0 || pin != NotPinned:
-		case a.Code.Native != nil && !top, m.IsHelper(a.Code.Method.Class), t.Frames[a.Frame].Flags&ReturnsToHost != 0:
+		case a.Code.Native != nil && i < len(t.Frames)-1, a.Flags&ReturnsToHost != 0, m.IsHelper(a.Code.Method.Class):
 			pin = PinnedByNative // the thread itself is part of what they are doing
 		}
-		if top = false; entered == 0 || !wanted(entered) {
+		if entered == 0 || !wanted(entered) {
 			continue
 		}
 		if pin == NotPinned && t.firstLockAbove(a.FP) < len(t.Locks()) && !m.Release.UnmountsInMonitors {
@@ -142,29 +146,6 @@ func (c *Call) YieldContinuation() error {
 	return errFreeze
 }
 
-// primitiveSlots lists the offsets of the slots that hold a number at l.
-func (l Location) primitiveSlots() []heap.Addr {
-	offsets, known := l.Code.primitiveSlots[l.PC]
-	if known {
-		return offsets
-	}
-	for _, arg := range l.Code.args {
-		if !arg.isRef {
-			offsets = append(offsets, arg.offset)
-		}
-	}
-	l.EachSlot(0, ^heap.Addr(0), func(at heap.Addr, kind bytecode.Kind) {
-		if kind != bytecode.Ref {
-			offsets = append(offsets, at)
-		}
-	})
-	if l.Code.primitiveSlots == nil {
-		l.Code.primitiveSlots = map[int32][]heap.Addr{}
-	}
-	l.Code.primitiveSlots[l.PC] = offsets
-	return offsets
-}
-
 // visitSlots visits what interpreted frames hold, in the order of a frozen stack.
 func (m *Machine) visitSlots(frames []Frame, reference func(*heap.Ref), primitive func(*Value)) {
 	for i, frame := range frames {
@@ -173,7 +154,7 @@ func (m *Machine) visitSlots(frames []Frame, reference func(*heap.Ref), primitiv
 			limit = frames[i+1].FP
 		}
 		m.VisitRefs(at, frame.FP, limit, reference)
-		for _, offset := range at.primitiveSlots() {
+		for _, offset := range at.slotMap().primitives {
 			if frame.FP+offset < limit {
 				primitive(m.Slot(frame.FP + offset))
 			}
@@ -184,22 +165,36 @@ func (m *Machine) visitSlots(frames []Frame, reference func(*heap.Ref), primitiv
 func pair(high, low int) int64          { return int64(high)<<32 | int64(uint32(low)) }
 func unpair(word int64) (high, low int) { return int(word >> 32), int(uint32(word)) }
 
-// freeze moves the innermost continuation, which is not pinned, to the heap.
-func (t *Thread) freeze() {
+// leaveContinuation takes the innermost continuation, which is not pinned, off the stack, and lets its entry return.
+func (t *Thread) leaveContinuation() {
+	m, first := t.Machine, len(t.Frames)
+	for !t.Frames[first-1].Code.isEntry {
+		first--
+	}
+	entry, top := t.Frames[first-1].outermost(), t.Top()
+	continuation, locks := t.Entered(entry), t.Locks()[t.firstLockAbove(entry.FP):]
+	size := top.FP + heap.Addr(top.Code.FrameSize) - t.Frames[first].FP
+	const elementsPerByte = 4 // to freeze one and thaw it takes about as long as to copy so many
+	if m.Worked(elementsPerByte * int(size)); m.canChill(size, len(locks)) {
+		t.chill(continuation, first, size, locks)
+	} else {
+		t.freeze(continuation, first, locks)
+	}
+	m.setHasFrames(continuation, true)
+	*t.lockPointer() -= heap.Addr(len(locks)) * LockEntrySize
+	t.AwaitedMonitor, t.resume = 0, nil
+	t.Return()
+}
+
+// freeze moves the frames from first on, with a copy of their locks, to the heap. Those below stay compiled.
+func (t *Thread) freeze(continuation heap.Ref, first int, locks []HeldLock) {
 	m := t.Machine
 	frames := m.frameBuffer[:0]
-	var entry Activation
-	for { // the frames below the entry stay compiled
+	for len(t.Frames) > first {
 		top := t.interpretedTop()
-		if entry = (Activation{Location: Location{top.Code, top.PC}, FP: top.FP}); t.Entered(entry) != 0 {
-			break
-		}
 		frames, t.Frames = append(frames, *top), t.Frames[:len(t.Frames)-1]
 	}
 	slices.Reverse(frames)
-	const elementsPerFrame = 256 // to freeze one and thaw it takes about as long as to copy so many
-	m.Worked(elementsPerFrame * len(frames))
-	locks := t.Locks()[t.firstLockAbove(entry.FP):]
 	base := frames[0].FP
 	words, refs := append(m.traceBuffer[:0], pair(len(frames), len(locks))), append(m.refBuffer[:0], 0, t.AwaitedMonitor)
 	for _, lock := range locks {
@@ -214,21 +209,23 @@ func (t *Thread) freeze() {
 	}
 	refs[0] = NewPrimitives(m, 'J', words)
 	m.traceBuffer, m.refBuffer, m.frameBuffer = words, refs, frames
-	m.setFrozenStack(t.Entered(entry), m.NewArrayOf(m.Known.Object, refs))
-
-	*t.lockPointer() -= heap.Addr(len(locks)) * LockEntrySize
-	t.AwaitedMonitor, t.resume = 0, nil
-	t.Return()
+	m.Object(continuation).SetRef(injectedStack, m.NewArrayOf(m.Known.Object, refs))
 }
 
-// setFrozenStack also keeps up the StackChunk by which the library tells that a continuation has started and has frames.
-func (m *Machine) setFrozenStack(continuation, stack heap.Ref) {
+// setHasFrames keeps up the StackChunk by which the library tells that a continuation has started and has frames.
+func (m *Machine) setHasFrames(continuation heap.Ref, has bool) {
 	fields := m.Object(continuation)
-	fields.SetRef(InjectedStack, stack)
-	if fields.Ref("tail") == 0 {
-		fields.SetRef("tail", m.New(m.BootClass("jdk/internal/vm/StackChunk")).Self)
+	tail := fields.Ref("tail")
+	if tail == 0 {
+		tail = m.New(m.BootClass("jdk/internal/vm/StackChunk")).Self
+		fields.SetRef("tail", tail)
 	}
-	m.Object(fields.Ref("tail")).Set("bottom", Bool(stack != 0))
+	m.Object(tail).Set("bottom", Bool(has))
+}
+
+// IsFrozen reports whether a continuation has frames that are on no thread's stack.
+func (m *Machine) IsFrozen(continuation heap.Ref) bool {
+	return m.Object(continuation).Ref(injectedStack) != 0 || m.Object(continuation).Int(injectedChilled) != 0
 }
 
 // frozenStack views a frozen stack until the next collection.
@@ -239,7 +236,10 @@ type frozenStack struct {
 }
 
 func (m *Machine) frozenStack(continuation heap.Ref) frozenStack {
-	refs := m.Refs(m.Object(continuation).Ref(InjectedStack))
+	if m.Object(continuation).Int(injectedChilled) != 0 {
+		m.FreezeChilled()
+	}
+	refs := m.Refs(m.Object(continuation).Ref(injectedStack))
 	if refs == nil {
 		return frozenStack{}
 	}
@@ -262,18 +262,23 @@ func (s frozenStack) frame(m *Machine, i int, base heap.Addr) Frame {
 // Thaw finishes Continuation.enterSpecial for a continuation that was frozen.
 func (c *Call) Thaw() error {
 	t, m := c.Thread, c.Machine
-	s := m.frozenStack(c.Ref(0))
-	if err := t.rebuild(s, c.fp+heap.Addr(c.Code.FrameSize)); err != nil {
-		return err
+	continuation, base := m.Object(c.Ref(0)), c.fp+heap.Addr(c.Code.FrameSize)
+	if number := continuation.Int(injectedChilled); number == 0 || !t.warm(number, base) {
+		s := m.frozenStack(continuation.Self)
+		if err := t.rebuild(s, base); err != nil {
+			return err
+		}
+		continuation.SetRef(injectedStack, 0)
+		t.AwaitedMonitor = s.awaited
 	}
-	m.setFrozenStack(c.Ref(0), 0)
+	m.setHasFrames(continuation.Self, false)
 	m.NewTurn()
 	t.Reach(Remounted)
 
-	if t.AwaitedMonitor = s.awaited; s.awaited == 0 {
+	if t.AwaitedMonitor == 0 {
 		return c.Continue(func(c *Call) error { return c.ReturnInt(int32(NotPinned)) })
 	}
-	m.leaveQueues(t.Virtual(), s.awaited)
+	m.leaveQueues(t.Virtual(), t.AwaitedMonitor)
 	if top := t.Top(); top.Code.Native != nil && top.Flags&Entering == 0 {
 		return c.Continue(reenterAfterUnmountedWait)
 	}

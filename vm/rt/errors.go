@@ -154,7 +154,7 @@ func (t *Thread) Fail(err error) {
 		err = t.push(m.Helper("raise"), append(m.constructorCall(e), Ref(m.Heap.Get(e.Cause))), ReturnRetries)
 	case pause:
 		if top.Flags |= Reported; e == errFreeze {
-			t.freeze()
+			t.leaveContinuation()
 		}
 		return
 	default:

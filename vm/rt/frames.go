@@ -220,6 +220,9 @@ type Activation struct {
 	Frame int
 }
 
+// outermost is the frame's activation, or a run's outermost but for its PC.
+func (f *Frame) outermost() Activation { return Activation{Location: Location{f.Code, f.PC}, FP: f.FP} }
+
 // Activations yields the thread's activations, innermost first.
 func (t *Thread) Activations(yield func(Activation) bool) {
 	for i := len(t.Frames) - 1; i >= 0; i-- {
@@ -271,21 +274,40 @@ func (c *Code) SlotOffset(i int) heap.Addr {
 	return heap.Addr(i) * SlotSize
 }
 
+// slotMap has the offsets of the slots that hold a value at a location.
+type slotMap struct{ references, primitives []heap.Addr }
+
+func (l Location) slotMap() *slotMap {
+	if known := l.Code.slotMaps; int(l.PC) < len(known) && known[l.PC] != nil {
+		return known[l.PC]
+	}
+	return l.newSlotMap()
+}
+
+func (l Location) newSlotMap() *slotMap {
+	slots := &slotMap{}
+	for _, arg := range l.Code.args {
+		if !arg.isRef {
+			slots.primitives = append(slots.primitives, arg.offset)
+		}
+	}
+	l.EachSlot(0, ^heap.Addr(0), func(at heap.Addr, kind bytecode.Kind) {
+		if kind == bytecode.Ref {
+			slots.references = append(slots.references, at)
+		} else {
+			slots.primitives = append(slots.primitives, at)
+		}
+	})
+	if missing := int(l.PC) + 1 - len(l.Code.slotMaps); missing > 0 {
+		l.Code.slotMaps = append(l.Code.slotMaps, make([]*slotMap, missing)...)
+	}
+	l.Code.slotMaps[l.PC] = slots
+	return slots
+}
+
 // VisitRefs visits the references in a frame that has the interpreter's layout.
 func (m *Machine) VisitRefs(l Location, fp, limit heap.Addr, visit func(*heap.Ref)) {
-	offsets, known := l.Code.refSlots[l.PC]
-	if !known {
-		l.EachSlot(0, ^heap.Addr(0), func(at heap.Addr, kind bytecode.Kind) {
-			if kind == bytecode.Ref {
-				offsets = append(offsets, at)
-			}
-		})
-		if l.Code.refSlots == nil {
-			l.Code.refSlots = map[int32][]heap.Addr{}
-		}
-		l.Code.refSlots[l.PC] = offsets
-	}
-	for _, offset := range offsets {
+	for _, offset := range l.slotMap().references {
 		if fp+offset < limit {
 			visit(m.Heap.RefAt(fp + offset))
 		}

@@ -170,6 +170,10 @@ type Compiler interface {
 	DeoptimizeTop(t *Thread)
 	// Deoptimize does so for all of the thread's activations.
 	Deoptimize(t *Thread)
+	// TakeRuns moves the machine frames of t.Frames[first:] off the thread, to the end of a buffer.
+	TakeRuns(t *Thread, first int, buffer []byte) []byte
+	// PutRuns undoes that for the same frames, wherever they now lie. If they might overflow there it does nothing, and reports false.
+	PutRuns(t *Thread, first int, taken []byte) bool
 	// TimeSpent is how long compiling has taken, on any goroutine.
 	TimeSpent() time.Duration
 	// ThreadEnded frees what the compiler holds for a thread.

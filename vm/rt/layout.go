@@ -63,8 +63,8 @@ const (
 	injectedID    = "jdbg$id"
 	// InjectedTarget, in a MemberName, is a method's record or a field's offset.
 	InjectedTarget = "jdbg$target"
-	// InjectedStack, in a Continuation, holds its frames while it is not mounted.
-	InjectedStack = "jdbg$stack"
+	// One of these, in a Continuation, leads to its frames while it is not mounted.
+	injectedStack, injectedChilled = "jdbg$stack", "jdbg$chilled"
 	// InjectedPins, in a Continuation, counts the requests in force that it stay mounted.
 	InjectedPins = "jdbg$pins"
 	// InjectedCache, in a platform Thread, holds the class library's cache of scoped values.
@@ -89,7 +89,7 @@ func injectedFields(class string) []classfile.Member {
 	case "java/lang/Thread":
 		return []classfile.Member{{Name: InjectedCache, Descriptor: object}}
 	case continuationClass:
-		return []classfile.Member{{Name: InjectedStack, Descriptor: object}, {Name: InjectedPins, Descriptor: "I"}}
+		return []classfile.Member{{Name: injectedStack, Descriptor: object}, {Name: InjectedPins, Descriptor: "I"}, {Name: injectedChilled, Descriptor: "I"}}
 	case "java/lang/StackFrameInfo":
 		return []classfile.Member{{Name: InjectedLocation, Descriptor: "J"}}
 	}

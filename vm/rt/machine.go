@@ -77,26 +77,28 @@ type Machine struct {
 
 	scheduler
 	unmounted
+	chilling
 	accounts
 	transformation
 	unloading
 	versions
-	config      Config
-	preloader   *preloader
-	bootPath    *classpath.Path
-	patches     map[string]*classpath.Path // by module
-	primitives  [256]*Class                // by descriptor letter
-	strings     stringTable
-	monitors    map[heap.Ref]*monitor
-	provisional []provisionalLink
-	hiddenCount int64
-	numbering   numbering
-	tracer      Tracer
-	badCast     badCast
-	traceBuffer []int64
-	frameBuffer []Frame
-	refBuffer   []heap.Ref
-	helper      helper
+	config       Config
+	preloader    *preloader
+	bootPath     *classpath.Path
+	patches      map[string]*classpath.Path // by module
+	primitives   [256]*Class                // by descriptor letter
+	strings      stringTable
+	monitors     map[heap.Ref]*monitor
+	provisional  []provisionalLink
+	hiddenCount  int64
+	numbering    numbering
+	tracer       Tracer
+	badCast      badCast
+	traceBuffer  []int64
+	frameBuffer  []Frame
+	refBuffer    []heap.Ref
+	helper       helper
+	recentFields [128]recentField
 }
 
 // Known holds the classes and fields that the machine itself uses.
@@ -155,7 +157,7 @@ func New(config Config) (*Machine, error) {
 	var err error
 	m.Heap, err = heap.New(heap.Config{
 		MaxSize: maxHeap, InitialSize: m.Options.InitialHeap, CollectEvery: int64(m.Options.CollectEvery),
-		Roots: m.visitRoots, Caches: m.visitConstants, Running: m.visitRunningClasses, Collected: m.collected,
+		Gather: m.FreezeChilled, Roots: m.visitRoots, Caches: m.visitConstants, Running: m.visitRunningClasses, Collected: m.collected,
 	})
 	if err != nil {
 		return nil, err

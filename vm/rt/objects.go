@@ -22,15 +22,33 @@ func (m *Machine) New(c *Class) Object { return Object{m.Heap.New(c.Shape), m} }
 // Has reports whether this JDK's class has a field.
 func (o Object) Has(name string) bool { return o.machine.ClassOf(o.Self).FieldNamed(name) != nil }
 
+// recentField is an entry of a cache that is much quicker than a map, since names are mostly the same few constants.
+type recentField struct {
+	shape heap.Shape
+	name  string
+	field *Field
+}
+
+func (o Object) field(name string) *Field {
+	m := o.machine
+	shape := m.Heap.ShapeOf(o.Self)
+	const spread, bits = 0x9e3779b1, 7
+	recent := &m.recentFields[(uint32(shape)+uint32(len(name))<<16+uint32(name[0])<<8+uint32(name[len(name)-1]))*spread>>(32-bits)]
+	if recent.shape != shape || recent.name != name {
+		*recent = recentField{shape, name, m.ClassOfShape(shape).MustField(name)}
+	}
+	return recent.field
+}
+
 // Get reads a field.
 func (o Object) Get(name string) Value {
-	f := o.machine.ClassOf(o.Self).MustField(name)
+	f := o.field(name)
 	return o.machine.Load(o.Self.Addr()+f.Offset, f.Type)
 }
 
 // Set writes a field.
 func (o Object) Set(name string, v Value) {
-	f := o.machine.ClassOf(o.Self).MustField(name)
+	f := o.field(name)
 	o.machine.Store(o.Self.Addr()+f.Offset, f.Type, v)
 }
 

@@ -4,6 +4,8 @@ import "jdbg/vm/heap"
 
 // StacksInUse lists the parts of the threads' stacks that a checkpoint must keep. Every thread moves to the interpreter.
 func (m *Machine) StacksInUse() (spans []heap.Span) {
+	m.FreezeChilled()
+	m.chilled, m.spareChilled = nil, nil // or the checkpoint would keep their buffers
 	for _, t := range m.Threads {
 		if t.Deoptimize(); len(t.Frames) > 0 {
 			spans = append(spans, heap.Span{Start: t.StackStart, End: t.Top().FP + heap.Addr(t.Top().Code.FrameSize)})

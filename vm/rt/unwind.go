@@ -179,7 +179,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 		if frame := &t.Frames[i]; frame.Flags&Compiled != 0 {
 			more = m.Compiler.Trace(t, i, r)
 		} else {
-			more = (last == 0 || t.Entered(Activation{Location: Location{Code: frame.Code}, FP: frame.FP}) != last) && r.Add(frame.Code, frame.PC)
+			more = (last == 0 || t.Entered(frame.outermost()) != last) && r.Add(frame.Code, frame.PC)
 		}
 	}
 	backtrace := NewPrimitives(m, 'J', r.packed)

@@ -89,6 +89,7 @@ type root struct {
 // roots yields the variables of each thread, and then the statics.
 func roots(m *rt.Machine) func(yield func(root) bool) {
 	return func(yield func(root) bool) {
+		m.FreezeChilled()
 		for _, t := range m.Threads {
 			if slices.ContainsFunc(threadRoots(t), func(r root) bool { return !yield(r) }) {
 				return

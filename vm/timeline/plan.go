@@ -29,8 +29,9 @@ func treatments() map[string]treatment {
 
 		"rt.Class.Bytes": shallow, "rt.Class.fieldsByName": shallow, "rt.Class.layout": shallow, "rt.Definition.Data": shallow,
 		"rt.Class.fromImage": shallow, "rt.Definition.fromImage": shallow,
-		"rt.Code.Tier": shallow, "rt.Code.args": shallow, "rt.Code.conditions": shallow, "rt.Code.ordinary": shallow,
-		"rt.Code.refSlots": shallow, "rt.Code.primitiveSlots": shallow, "rt.Thread.Tier": shallow,
+		"rt.Machine.recentFields": shallow,
+		"rt.Code.Tier":            shallow, "rt.Code.args": shallow, "rt.Code.conditions": shallow, "rt.Code.ordinary": shallow,
+		"rt.Code.slotMaps": shallow, "rt.Thread.Tier": shallow,
 	}
 }
 

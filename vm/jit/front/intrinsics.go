@@ -145,6 +145,19 @@ func objectExpansion(name string) expansion {
 		return func(b *builder, _ []*ir.Value) (*ir.Value, bool) {
 			return b.getField(b.machine.Known.Thread.MustField(rt.InjectedCache), b.thread(rt.RegisterCarrier)), true
 		}
+	case "Thread.setScopedValueCache":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			b.store('L', ir.AnyMemory, int64(b.machine.Known.Thread.Offset(rt.InjectedCache)), b.thread(rt.RegisterCarrier), args[0])
+			return nil, true
+		}
+	case "Thread.setCurrentThread":
+		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
+			b.store('L', ir.AnyMemory, 0, b.null(), b.load('J', ir.AnyMemory, int64(rt.RegisterThread)), args[1])
+			return nil, true
+		}
+	case "VirtualThread.notifyJvmtiMount", "VirtualThread.notifyJvmtiUnmount", "VirtualThread.notifyJvmtiHideFrames",
+		"VirtualThread.notifyJvmtiDisableSuspend", "Thread.ensureMaterializedForStackWalk", "AccessController.ensureMaterializedForStackWalk":
+		return nothing
 	case "Reference.refersTo0", "PhantomReference.refersTo0":
 		return func(b *builder, args []*ir.Value) (*ir.Value, bool) {
 			referent := b.load('L', ir.AnyMemory, int64(b.machine.Heap.References.Referent), args[0])
@@ -172,6 +185,8 @@ func objectExpansion(name string) expansion {
 	}
 	return nil
 }
+
+func nothing(*builder, []*ir.Value) (*ir.Value, bool) { return nil, true }
 
 func (b *builder) thread(register heap.Addr) *ir.Value {
 	v := b.effect(ir.CurrentThread, 'L', int64(register), nil)
@@ -338,7 +353,7 @@ func unsafeExpansion(method *rt.Method) expansion {
 	name, params := method.Name, slices.Collect(classfile.Params(method.Descriptor))
 	switch {
 	case strings.HasSuffix(name, "Fence"):
-		return func(*builder, []*ir.Value) (*ir.Value, bool) { return nil, true }
+		return nothing
 	case name == "allocateInstance":
 		return (*builder).allocateInstance
 	case len(params) < 2 || params[0] != "Ljava/lang/Object;" || params[1] != "J":

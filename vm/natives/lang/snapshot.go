@@ -34,7 +34,7 @@ func TakeSnapshot(m *rt.Machine, thread heap.Ref) (s Snapshot, alive bool) {
 		}
 	} else if m.ClassOf(thread).Name != "java/lang/VirtualThread" {
 		return s, false
-	} else if continuation := m.ContinuationOf(thread); m.Object(continuation).Ref(rt.InjectedStack) != 0 {
+	} else if continuation := m.ContinuationOf(thread); m.IsFrozen(continuation) {
 		activations = m.FrozenActivations(continuation)
 		held, s.Awaited = m.FrozenMonitors(continuation)
 	} else if s.Carrier = carrierOf(m, thread); s.Carrier != nil {
