@@ -3,12 +3,14 @@ package debugger_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
 	"jdbg/debugger"
 	"jdbg/inspect"
 	"jdbg/inspect/expr"
+	"jdbg/vm/jit"
 )
 
 // impatient is a context that ends after some ticks of a machine.
@@ -26,7 +28,13 @@ func (i impatient) Err() error {
 }
 
 func TestAnEvaluationThatIsGivenUpCleansUpAfterItself(t *testing.T) {
-	f := start(t, "Guarded")
+	for _, tier := range []string{"-Xint", "-Xmixed", "-Xcomp"} {
+		t.Run(tier, func(t *testing.T) { giveUpEvaluations(start(t, "Guarded", tier)) })
+	}
+}
+
+func giveUpEvaluations(f *fixture) {
+	t := f.T
 	f.breakAt("Guarded.pause")
 	f.expect("Guarded.pause:40")
 	evaluate := func(text string) (result int32, err error) {
@@ -57,4 +65,26 @@ func TestAnEvaluationThatIsGivenUpCleansUpAfterItself(t *testing.T) {
 		}
 	}
 	f.finish("false false false 7\ndone\n")
+}
+
+func TestAnEvaluationIsCompiledAndSeesNoBreakpoint(t *testing.T) {
+	f := start(t, "Heavy", "-Xcomp")
+	f.breakAt("Heavy.pause")
+	f.next()
+	inside := f.breakAt("Heavy.rare")
+	f.do(func(d *debugger.Target) error {
+		scope, _ := d.Scope(f.last.Thread, 0)
+		if value, err := d.Evaluate(t.Context(), "sum(3_000_000)", scope, ""); err != nil || value.Bits.Long() != 4_499_998_500_000+30 || inside.Hits != 0 {
+			t.Errorf("the sum is %d, with %v and %d hits", value.Bits.Long(), err, inside.Hits)
+		}
+		if d.JIT != nil && !slices.ContainsFunc(d.JIT.History(), func(e jit.Event) bool { return e.Method.String() == "Heavy.sum" }) {
+			t.Error("it was not compiled")
+		}
+		scope, _ = d.Scope(f.last.Thread, 0)
+		if _, err := d.Evaluate(t.Context(), "waitAtLast(300_000)", scope, ""); err == nil || !strings.Contains(err.Error(), "needs other threads") {
+			t.Errorf("waiting gave %v", err)
+		}
+		return nil
+	})
+	f.finish("false\n")
 }

@@ -7,12 +7,13 @@ import (
 
 	"jdbg/vm/heap"
 	"jdbg/vm/interp"
+	"jdbg/vm/jit"
 	"jdbg/vm/rt"
 	"jdbg/vm/world"
 )
 
 // Evaluation is a call on a stopped thread, made from a hook or a posted
-// function. It is interpreted, no other thread runs, and no hook sees it. When
+// function. No other thread runs, and no hook sees it. When
 // it is over the thread is as it was, however it ended.
 type Evaluation struct {
 	Method *rt.Method
@@ -36,8 +37,11 @@ func (r Refusal) Error() string { return "the evaluation " + string(r) }
 
 func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
 
-// pollTicks is how often an evaluation looks at its context.
-const pollTicks = 20_000
+// How often an evaluation looks at its context. To do so it must leave compiled code.
+const (
+	pollTicks         = 20_000
+	compiledPollTicks = 500_000
+)
 
 // Evaluate makes a call on t. An error is a Refusal, or the cause of ctx's end.
 // If the method itself stores to the program's state, call Machine.Alter first.
@@ -50,10 +54,15 @@ func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome,
 		}
 	}()
 	defer refuseTheWorld(&err)
+	if compiler, compiles := m.Compiler.(*jit.Compiler); compiles && !e.Sandboxed {
+		t.Deoptimize() // else the call might have the frames below it deoptimised
+		r.compiler, r.stride = compiler, compiledPollTicks
+	}
 	r.detour = t.BeginDetour()
 	defer r.detour.End()
+	defer r.leaveCompiledCode()
 	defer func(start int64) { calls = m.Ticks() > start+1 }(m.Ticks())
-	r.detour.Grant(pollTicks)
+	r.detour.Grant(r.stride)
 	if e.Sandboxed {
 		r.sandbox = newSandbox(t)
 		defer r.sandbox.close(&err)
@@ -65,6 +74,7 @@ func Evaluate(ctx context.Context, t *rt.Thread, e Evaluation) (outcome Outcome,
 		err = r.advance()
 	}
 	if !r.done && r.sandbox == nil {
+		r.leaveCompiledCode()
 		r.windUp(err)
 		return Outcome{}, err
 	}
@@ -86,13 +96,14 @@ type evaluator struct {
 	*rt.Thread
 	ctx         context.Context
 	detour      rt.Detour
-	sandbox     *sandbox // or nil
+	sandbox     *sandbox      // or nil
+	compiler    *jit.Compiler // nil if the call is only interpreted
 	interpreter interp.Interpreter
 	stride      int64 // the ticks between looks at ctx
 	done        bool
 }
 
-// advance is VM.advance without compiled code or hooks. In the sandbox it runs one instruction at most.
+// advance is VM.advance without hooks. In the sandbox it runs one instruction at most.
 func (r *evaluator) advance() error {
 	t, m := r.Thread, r.Machine
 	if _, halted := m.Halted(); halted {
@@ -116,13 +127,23 @@ func (r *evaluator) advance() error {
 	switch frame := t.Top(); {
 	case frame.Code.Native != nil && t.Exception == 0 && needsOtherThreads(frame.Code.Method):
 		return refuse("calls %v, which needs other threads to run", frame.Code.Method)
+	case r.compiler != nil && runCompiled(t, r.compiler):
 	case runMachinery(t):
 	case r.sandbox != nil || frame.Code.Instrs[frame.PC].Op == rt.OpHook:
 		r.interpreter.Step(t)
-	default:
-		r.interpreter.Run(t)
+	case r.interpreter.Run(t) && r.compiler != nil:
+		r.compiler.Loop(t)
 	}
 	return nil
+}
+
+// leaveCompiledCode has the rest of the call interpreted.
+func (r *evaluator) leaveCompiledCode() {
+	if r.compiler != nil && !r.done {
+		r.compiler.Settle(r.Thread)
+		r.Deoptimize()
+	}
+	r.compiler, r.stride = nil, pollTicks
 }
 
 func needsOtherThreads(native *rt.Method) bool {

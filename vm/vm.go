@@ -182,16 +182,25 @@ func (v *VM) interpret(t *rt.Thread, single bool) (atLoop bool) {
 	return v.interpreter.Run(t)
 }
 
-// advance hands the thread to whichever tier its top frame needs.
-func (v *VM) advance(t *rt.Thread) {
+// runCompiled moves a thread on in compiled code, if that is next, and reports whether it was.
+func runCompiled(t *rt.Thread, compiler *jit.Compiler) bool {
 	switch flags := t.Top().Flags; {
-	case t.Exception != 0 && v.JIT != nil:
+	case t.Exception != 0:
 		if pending := t.Unwind(true); pending != 0 {
-			v.JIT.Catch(t, pending)
+			compiler.Catch(t, pending)
 		}
 	case flags&rt.Compiled != 0:
-		v.JIT.Resume(t)
-	case flags&(rt.Entering|rt.Stepping) == rt.Entering && v.JIT != nil && v.JIT.Call(t):
+		compiler.Resume(t)
+	default:
+		return flags&(rt.Entering|rt.Stepping) == rt.Entering && compiler.Call(t)
+	}
+	return true
+}
+
+// advance hands the thread to whichever tier its top frame needs.
+func (v *VM) advance(t *rt.Thread) {
+	switch {
+	case v.JIT != nil && runCompiled(t, v.JIT):
 	case !v.interpret(t, false):
 	case v.JIT != nil:
 		v.JIT.Loop(t)

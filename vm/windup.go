@@ -28,7 +28,7 @@ func (r *evaluator) windUp(why error) {
 		r.runBriefly(func() bool { return r.done })
 	}
 	for attempt := 0; !r.done; attempt++ {
-		if r.State == rt.Runnable && r.Top().Code.Native == nil {
+		if r.State == rt.Runnable {
 			r.runToOwnLoop()
 		}
 		if _, halted := r.Machine.Halted(); halted || r.done || attempt == windUpAttempts {

@@ -50,7 +50,7 @@ func (c *Compiler) Loop(t *rt.Thread) {
 	if code.Countdown > 0 {
 		return
 	}
-	if code.Countdown = 0; frame.Flags&^rt.ReturnFlags != 0 || !t.CanRun() {
+	if code.Countdown = 0; frame.Flags&^rt.ReturnFlags != 0 || !t.CanRun() && !t.OnDetour {
 		return
 	}
 	if u := c.unitForLoop(code, pc); u != nil && c.canEnter(t, u) {

@@ -33,6 +33,7 @@ func (t *Thread) BeginDetour() Detour {
 	d.was = *t
 	d.exception, d.monitor = m.Heap.NewHandle(t.Exception), m.Heap.NewHandle(t.AwaitedMonitor)
 	t.State, t.Exception, t.AwaitedMonitor, t.timer, t.resume, t.monitorTries = Runnable, 0, 0, nil, nil, 0
+	t.OnDetour = true
 	m.Hooks = Hooks{CodePrepared: m.Hooks.CodePrepared, ClassPrepared: m.Hooks.ClassPrepared, FieldExposed: m.Hooks.FieldExposed}
 	m.makeCurrent(t)
 	return d
@@ -90,6 +91,7 @@ func (d *Detour) End() {
 	t.State, t.AwaitedClass, t.timer, t.outcome, t.resume, t.call = was.State, was.AwaitedClass, was.timer, was.outcome, was.resume, was.call
 	t.Frames, t.hostCalls, t.defining, t.monitorTries, t.disowned = was.Frames, was.hostCalls, was.defining, was.monitorTries, nil
 	t.Exception, t.AwaitedMonitor = m.Heap.Get(d.exception), m.Heap.Get(d.monitor)
+	t.OnDetour = was.OnDetour
 	m.Heap.Release(d.monitor)
 	m.Heap.Release(d.exception)
 	if t.State != Runnable {

@@ -105,7 +105,7 @@ func (s *scheduler) RunPosts() {
 // CanRun reports whether the current thread may go on without consulting Schedule.
 func (t *Thread) CanRun() bool {
 	m := t.Machine
-	return t.State == Runnable && t.suspensions == 0 && m.Budget > 0 && !m.yielded && !m.halted && !m.recalled
+	return t.State == Runnable && t.suspensions == 0 && m.Budget > 0 && !m.yielded && !m.halted && !m.recalled && !t.OnDetour
 }
 
 // startSlice lets the current thread run for some more ticks.
@@ -136,7 +136,7 @@ func (s *scheduler) currentSliceEnd() int64 {
 // ExtendSlice runs this slice into the next, and reports true, if reaching its
 // end would change nothing. Compiled code then need not stop at the exact tick.
 func (m *Machine) ExtendSlice() bool {
-	if len(m.ready) > 0 || m.hasPost.Load() || !m.World.Quiet() {
+	if len(m.ready) > 0 || m.hasPost.Load() || !m.World.Quiet() || m.current.OnDetour {
 		return false
 	}
 	m.currentSliceEnd()

@@ -44,6 +44,8 @@ type Thread struct {
 	Aside bool
 	// IsCopy marks one from Machine.Copy.
 	IsCopy bool
+	// OnDetour is set during a Detour, whose host must see each native call and each end of the budget.
+	OnDetour bool
 
 	State ThreadState
 	// AwaitedMonitor and AwaitedClass say what the thread waits for, in the states that have one.
