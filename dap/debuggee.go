@@ -22,6 +22,7 @@ type debuggee struct {
 	stopListening func()
 
 	held, configured bool // see configurationDone
+	endExpected      bool // the user has stopped at the exit, or asked for it
 	step             *breakpoints.Request
 	errand           errand
 	stop             *debugger.EventSet // nil while the program runs

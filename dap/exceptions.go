@@ -39,7 +39,13 @@ func exceptionsFeature(f *features) {
 			return r
 		})
 	}
+	f.ExceptionBreakpointFilters = append(f.ExceptionBreakpointFilters, protocol.ExceptionBreakpointsFilter{
+		Filter: "exit", Label: exitLabel, Description: "Stop when the program has run to its end, to go back from there",
+	})
+	f.exceptionFilters["exit"] = func(*debuggee, string) *breakpoints.Request { return &breakpoints.Request{Kind: breakpoints.Exiting} }
 }
+
+const exitLabel = "Program Exit"
 
 func (g *debuggee) setExceptionBreakpoints(args *protocol.SetExceptionBreakpointsArguments) (any, error) {
 	var options []protocol.ExceptionFilterOptions

@@ -42,6 +42,9 @@ func (g *debuggee) stopped(set *debugger.EventSet) {
 				body.Description = "Paused on a deadlock"
 				g.print("console", e.Message)
 			}
+		case e.Kind == breakpoints.Exiting:
+			body.Reason, body.Description, g.endExpected = "pause", "Paused on exit", true
+			g.print("console", "The program is over. Step Back goes to how it ended, and Continue ends the session.\n")
 		case e.Request != nil && e.Request == g.errand.request:
 			body.Reason = g.errand.reason
 		case b != nil && e.Request.Suspend != breakpoints.SuspendNone:

@@ -197,6 +197,7 @@ func (a *adapter) terminate(r *request, _ *protocol.TerminateArguments) (any, er
 	err := a.do(r, func(g *debuggee) error {
 		a.answer(r, nil, nil)
 		g.forgetStop()
+		g.endExpected = true
 		g.Terminate()
 		return nil
 	})
@@ -264,6 +265,8 @@ func (r *run) detach() {
 func (g *debuggee) exited(e debugger.Event) {
 	if e.Err != nil {
 		g.print("stderr", fmt.Sprintln("jdbg:", e.Err))
+	} else if e.Status != 0 && g.Timeline != nil && !g.endExpected {
+		g.print("console", fmt.Sprintf("To go back from the end of a run, tick %s in the list of breakpoints.\n", exitLabel))
 	}
 	g.emit("exited", protocol.ExitedEventBody{ExitCode: e.Status})
 	g.emit("terminated", nil)

@@ -192,7 +192,7 @@ func TestTerminalGetsTheProgramsInputAndOutput(t *testing.T) {
 	must(t, err)
 	e.contains(shown, "\n0 65\n")
 	e.expectExit(3)
-	e.equal(e.output(""), "")
+	e.equal(e.output("stdout")+e.output("stderr"), "")
 	e.call("disconnect", nil, nil)
 	must(t, terminal.Wait())
 	must(t, e.process.Wait())

@@ -11,7 +11,7 @@ import (
 
 // EventSet is all that happened at one point of one thread. It never changes, so any goroutine may read it.
 type EventSet struct {
-	Thread *rt.Thread // nil for Exited, Rebound and ClassUnload, and for a class that the debugger itself had prepared
+	Thread *rt.Thread // nil for Exited, Rebound and ClassUnload, and for a class that the debugger itself had prepared. A copy is good only for its ID
 	// Suspended is the strongest policy of the requests. It was applied once.
 	Suspended breakpoints.Policy
 	Events    []Event
@@ -358,6 +358,7 @@ func (d *Target) milestone(t *rt.Thread, reached rt.Milestone) {
 		d.announce(d.occur(breakpoints.ThreadEnd, t, rt.Activation{}))
 		d.forgetEnded(t)
 	case rt.Exiting:
+		d.exiting = true
 		d.announce(d.occur(breakpoints.Exiting, t, rt.Activation{}))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"jdbg/breakpoints"
+	"jdbg/vm/rt"
 	"jdbg/vm/world"
 )
 
@@ -43,8 +44,17 @@ func (d *Target) reopen() error {
 	return nil
 }
 
-// ReverseFromEnd goes back from where Reopen lands to how the program ended: the
-// call that made it exit, or else the throw that ended a thread, or else its last return.
+// IsAtExit reports whether the history ends here, with a thread halting the machine or in no code at all.
+func (d *Target) IsAtExit(t *rt.Thread) bool {
+	if d.Timeline == nil || d.Timeline.Now().Before(d.Timeline.End()) {
+		return false
+	}
+	at := innermost(t)
+	return at.Code == nil && (d.exiting || d.InPast()) || at.Code != nil && at.Code.Method.Class.Name == "java/lang/Shutdown"
+}
+
+// ReverseFromEnd goes back from where Reopen lands, or from an Exiting event, to how the program
+// ended: the call that made it exit, or else the throw that ended a thread, or else its last return.
 func (d *Target) ReverseFromEnd(ctx context.Context) error {
 	mine := breakpoints.Classes(IsMyCode)
 	if t := d.Current(); t != nil {
@@ -53,7 +63,7 @@ func (d *Target) ReverseFromEnd(ctx context.Context) error {
 			if own == innermost(t) { // it was killed there
 				stride.Depth = breakpoints.Over
 			}
-			return d.ReverseStep(ctx, stride, mine)
+			return d.reverseStep(ctx, stride, mine)
 		}
 	}
 	last := Catch("uncaught", "")

@@ -57,8 +57,18 @@ func (d *Target) searchBetween(ctx context.Context, tr *trail, from, to world.Mo
 
 // ReverseStep undoes a step: it goes back to where one like it would have started, or to a request
 // that matches on the way. A step out goes to the call. The filters say which classes it may end in.
+// From a program's exit, it is ReverseFromEnd.
 func (d *Target) ReverseStep(ctx context.Context, stride breakpoints.Stride, filters ...breakpoints.Filter) error {
-	if err := checkSuspended(stride.Thread); err != nil {
+	if d.IsAtExit(stride.Thread) {
+		return d.ReverseFromEnd(ctx)
+	}
+	return d.reverseStep(ctx, stride, filters...)
+}
+
+func (d *Target) reverseStep(ctx context.Context, stride breakpoints.Stride, filters ...breakpoints.Filter) error {
+	if t := stride.Thread; t.IsCopy && innermost(t).Code != nil && innermost(t).Code.Body == nil { // to the call in which it left its carrier
+		stride.Depth = breakpoints.Out
+	} else if err := checkSuspended(t); err != nil && !t.IsCopy {
 		return err
 	}
 	request := &breakpoints.Request{Kind: breakpoints.Step, Step: stride, Suspend: breakpoints.SuspendAll, ID: -1, Filters: filters}
@@ -103,7 +113,18 @@ type position struct {
 }
 
 func positionOf(t *rt.Thread, a rt.Activation) position {
-	return position{a.Code.Method, a.FP - t.StackStart, int(a.PC)}
+	return position{a.Code.Method, a.FP - baseOf(t), int(a.PC)}
+}
+
+// baseOf is where the frames of the thread start, or of the virtual thread that it carries.
+func baseOf(t *rt.Thread) heap.Addr {
+	base := t.StackStart
+	if t.Virtual() != 0 {
+		for a := range t.MountedActivations {
+			base = a.FP
+		}
+	}
+	return base
 }
 
 func (p position) isFrame(other position) bool {
@@ -120,7 +141,7 @@ type visit struct {
 
 func (b *backstep) aim(t *rt.Thread) {
 	b.own, b.caller, b.lines = position{}, position{}, map[*rt.Code][]int{}
-	for a := range t.Activations {
+	for a := range t.MountedActivations {
 		switch {
 		case a.Code.Body == nil || b.d.IsHelper(a.Code.Method.Class) || t.Frames[a.Frame].Flags&rt.Entering != 0:
 		case b.own.method == nil:
@@ -176,7 +197,7 @@ func (b *backstep) arrive(t *rt.Thread) {
 }
 
 func (b *backstep) isInLinkage(t *rt.Thread) bool {
-	for i := len(t.Frames) - 1; i >= 0 && t.Frames[i].FP-t.StackStart > b.own.depth; i-- {
+	for i, own := len(t.Frames)-1, baseOf(t)+b.own.depth; i >= 0 && t.Frames[i].FP > own; i-- {
 		if b.d.isLinkage(t, i) {
 			return true
 		}

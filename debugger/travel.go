@@ -33,6 +33,7 @@ type traveller struct {
 	hooks   rt.Hooks // those put aside
 	scan    *scan
 	watched trail // of the objects that requests are about
+	exiting bool  // the present is at the program's exit
 }
 
 // Record gives the session a past from now on. Its machine must have been recording to log from the start.
@@ -238,8 +239,8 @@ func (d guide) Crossing(to world.Moment, jump func()) {
 	}
 	if wasAway {
 		d.listen(scan)
-	} else {
-		d.comeBack()
+	} else if d.comeBack(); d.exiting && !d.InPast() { // the replay has come only as far as the native that reports it
+		d.milestone(d.Current(), rt.Exiting)
 	}
 }
 

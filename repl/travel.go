@@ -116,7 +116,7 @@ func (r *REPL) reverse(arg string) error {
 	return r.travel(true, func(s stopped) error {
 		if !isStep {
 			return s.ReverseContinue(s.ctx)
-		} else if fromEnd {
+		} else if fromEnd || s.IsAtExit(s.thread) {
 			return s.ReverseFromEnd(s.ctx)
 		}
 		if _, err := s.frame(); err != nil {
