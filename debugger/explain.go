@@ -21,7 +21,9 @@ func (d *Target) Explainer() *explain.Explainer {
 // PauseOnDeadlock has the program pause as a deadlock forms, with a Paused event whose Message explains it.
 func (d *Target) PauseOnDeadlock() {
 	d.Explainer().WatchDeadlocks(func(t *rt.Thread, deadlock *explain.Explanation) {
-		d.SuspendAll()
+		if d.SuspendAll(); t.IsCopy {
+			t.ID = copyIDs + t.JavaID()
+		}
 		paused := Event{Kind: breakpoints.Paused, Location: innermost(t).Location, Message: explain.Text(deadlock)}
 		d.deliver(&EventSet{Thread: t, Suspended: breakpoints.SuspendAll, Events: []Event{paused}})
 	}, nil)

@@ -9,8 +9,12 @@ import (
 func IsMyCode(c *rt.Class) bool { return !c.Loader.IsJDK() && !c.Loader.IsReflective() }
 
 // StayInMyCode returns the filters that keep a step out of the JDK, unless it starts there or asks for something exact.
+// A virtual thread with no carrier is deep in the JDK's scheduling, so its step starts in its own code, if it has any.
 func (d *Target) StayInMyCode(stride breakpoints.Stride) []breakpoints.Filter {
 	at := innermost(stride.Thread)
+	if stride.Thread.IsCopy {
+		at = ownActivation(stride.Thread)
+	}
 	if stride.Instruction || stride.Call.Code != nil || at.Code == nil || !IsMyCode(at.Code.Method.Class) {
 		return nil
 	}

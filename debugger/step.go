@@ -45,8 +45,11 @@ const (
 
 // Step asks for one step, in place of any that the thread has. It happens once
 // the thread is resumed. The filters say which classes it may end in.
+// A copy's step starts when its virtual thread next gets a carrier.
 func (d *Target) Step(stride breakpoints.Stride, suspend breakpoints.Policy, filters ...breakpoints.Filter) (*breakpoints.Request, error) {
-	if err := checkSuspended(stride.Thread); err != nil {
+	if t := stride.Thread; t.IsCopy {
+		stride.Thread, stride.JavaID = nil, t.JavaID()
+	} else if err := checkSuspended(t); err != nil {
 		return nil, err
 	}
 	r := &breakpoints.Request{Kind: breakpoints.Step, Step: stride, Suspend: suspend, ID: -1}

@@ -98,7 +98,7 @@ func (d *Target) RequestsOf(kind breakpoints.Kind) []*breakpoints.Request { retu
 
 // Detach removes every request, forgets every ObjectID and lets every thread run.
 func (d *Target) Detach() {
-	d.Hooks.Blocked = nil
+	d.Hooks.Blocked, d.Hooks.Unmounted = nil, nil
 	for _, r := range d.Requests() {
 		d.Remove(r)
 	}

@@ -15,7 +15,7 @@ import (
 // sandbox. A copy lasts until the Session.Do that asked for it returns, and its ID asks for it again.
 
 // ErrNoCarrier refuses what a copy cannot do.
-var ErrNoCarrier = errors.New("this virtual thread has no carrier, so it can be looked at, but not changed or stepped")
+var ErrNoCarrier = errors.New("this virtual thread has no carrier, so it cannot be changed: step it first")
 
 const (
 	// copyIDs is added to a virtual thread's own ID, to keep it apart from those of platform threads.

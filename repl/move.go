@@ -90,7 +90,9 @@ func (s stopped) showStop(set *debugger.EventSet) error {
 		byInstruction = s.step.Step.Instruction
 		s.Remove(s.step)
 	}
-	s.thread, s.step = set.Thread, nil
+	if s.thread, s.step = set.Thread, nil; s.thread.IsCopy { // which has been discarded
+		s.thread = s.Thread(s.thread.ID)
+	}
 	s.view = inspect.ViewOn(s.ctx, s.thread)
 	s.selectFrame(0)
 	var reasons []string

@@ -1,11 +1,13 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"jdbg/vm/classfile"
+	"jdbg/vm/heap"
 	"jdbg/vm/rt"
 )
 
@@ -16,23 +18,40 @@ import (
 // A latch or a condition names nobody. But if an initialiser waits on one while
 // another thread waits for its class, and no thread is left that could do
 // anything, that is a deadlock too.
+//
+// A virtual thread with no carrier takes part as a copy, which lasts until discardCopies.
 
 // wait is an edge of that graph.
 type wait struct {
 	thread, holder *rt.Thread // holder is nil if it is not known
 	what           string
+	isJoin         bool
 }
 
 type deadlock struct {
-	threads     []*rt.Thread
+	threads     []int64 // by JavaID
 	classes     []string
 	explanation *Explanation
 }
 
-// WatchDeadlocks has the machine call formed with each deadlock as it forms,
-// and stuck, which may be nil, once after that when no thread is left to run.
+// WatchDeadlocks has the machine call formed with each deadlock as it forms, and with one of its threads, which may be a copy.
+// It calls stuck, which may be nil, once after that when no thread is left to run.
 func (e *Explainer) WatchDeadlocks(formed func(*rt.Thread, *Explanation), stuck func()) {
+	report := func(cycle []wait) {
+		if cycle != nil && !e.isKnown(cycle[0].thread) {
+			d := e.explainCycle(cycle)
+			e.deadlocks = append(e.deadlocks, d)
+			formed(cycle[0].thread, d.explanation)
+		}
+	}
+	e.machine.Hooks.Unmounted = func(virtual heap.Ref) {
+		defer e.discardCopies()
+		if blocker := e.machine.Object(virtual).Ref("parkBlocker"); blocker == 0 || e.ownerOf(blocker) != 0 || e.isLatch(blocker) { // else spare the copy
+			report(e.cycleFrom(e.threadOf(virtual), false))
+		}
+	}
 	e.machine.Hooks.Blocked = func(t *rt.Thread) {
+		defer e.discardCopies()
 		cycle := e.cycleFrom(t, false)
 		idle := (cycle != nil || len(e.deadlocks) > 0 || e.anyAwaitsClass()) && e.isIdle()
 		for _, other := range e.machine.Threads {
@@ -43,11 +62,7 @@ func (e *Explainer) WatchDeadlocks(formed func(*rt.Thread, *Explanation), stuck 
 				cycle = e.cycleFrom(other, true)
 			}
 		}
-		if cycle != nil && !e.isKnown(cycle[0].thread) {
-			d := e.explainCycle(cycle)
-			e.deadlocks = append(e.deadlocks, d)
-			formed(cycle[0].thread, d.explanation)
-		}
+		report(cycle)
 		// An interrupt can undo a deadlock that was reported.
 		if idle && stuck != nil && slices.ContainsFunc(e.machine.Threads, func(t *rt.Thread) bool { return e.cycleFrom(t, true) != nil }) {
 			stuck()
@@ -56,8 +71,39 @@ func (e *Explainer) WatchDeadlocks(formed func(*rt.Thread, *Explanation), stuck 
 	}
 }
 
-func (e *Explainer) isKnown(t *rt.Thread) bool {
-	return slices.ContainsFunc(e.deadlocks, func(d *deadlock) bool { return slices.Contains(d.threads, t) })
+func (e *Explainer) isKnown(t *rt.Thread) bool { return isAmong(e.deadlocks, t) }
+
+func isAmong(deadlocks []*deadlock, t *rt.Thread) bool {
+	return slices.ContainsFunc(deadlocks, func(d *deadlock) bool { return slices.Contains(d.threads, t.JavaID()) })
+}
+
+// threadOf returns the thread that runs a java.lang.Thread, or a copy if it waits for ever with no carrier, or else nil.
+func (e *Explainer) threadOf(thread heap.Ref) *rt.Thread {
+	m := e.machine
+	if thread == 0 {
+		return nil
+	} else if t := m.ThreadOf(thread); t != nil {
+		return t
+	}
+	state, known := m.UnmountedWait(thread), m.Threads
+	if state != rt.Runnable {
+		known = e.copies
+	}
+	if i := slices.IndexFunc(known, func(t *rt.Thread) bool { return m.Heap.Get(t.Mounted) == thread }); i >= 0 {
+		return known[i]
+	} else if state == rt.Runnable {
+		return nil
+	}
+	t := m.Copy(thread, 0)
+	t.State, e.copies = state, append(e.copies, t)
+	return t
+}
+
+func (e *Explainer) discardCopies() {
+	for _, t := range e.copies {
+		t.Discard()
+	}
+	e.copies = nil
 }
 
 func (e *Explainer) anyAwaitsClass() bool {
@@ -66,10 +112,11 @@ func (e *Explainer) anyAwaitsClass() bool {
 
 // allDeadlocks adds those that hold now to those that were seen to form.
 func (e *Explainer) allDeadlocks() []*deadlock {
+	defer e.discardCopies()
 	all := slices.Clone(e.deadlocks)
 	for _, t := range e.machine.Threads {
 		cycle := e.cycleFrom(t, true)
-		if cycle != nil && !slices.ContainsFunc(all, func(d *deadlock) bool { return slices.Contains(d.threads, cycle[0].thread) }) {
+		if cycle != nil && !isAmong(all, cycle[0].thread) {
 			all = append(all, e.explainCycle(cycle))
 		}
 	}
@@ -86,33 +133,60 @@ func (e *Explainer) waitOf(t *rt.Thread) (w wait, waits bool) {
 	case rt.AwaitingClass:
 		w.holder, w.what = t.AwaitedClass.InitializingThread(), t.AwaitedClass.String()+" to be initialised"
 	case rt.EnteringMonitor:
-		w.holder, w.what = m.MonitorOwner(t.AwaitedMonitor), "the monitor of a "+m.ClassOf(t.AwaitedMonitor).String()
+		w.holder, w.what = cmp.Or(m.MonitorOwner(t.AwaitedMonitor), e.threadOf(m.FrozenOwner(t.AwaitedMonitor))), "the monitor of a "+m.ClassOf(t.AwaitedMonitor).String()
 	case rt.WaitingOnMonitor:
 		w.what = "a notify on a " + m.ClassOf(t.AwaitedMonitor).String()
 		if m.IsInstance(t.AwaitedMonitor, m.Known.Thread) && isIn(t, "java/lang/Thread", "join") {
-			if w.holder = m.ThreadOf(t.AwaitedMonitor); w.holder != nil {
-				w.what = "thread " + w.holder.MountedName() + " to end"
-			}
+			w.joins(m.ThreadOf(t.AwaitedMonitor))
 		}
 	case rt.Parked:
 		blocker := m.Object(m.Heap.Get(t.Mounted)).Ref("parkBlocker")
 		if blocker == 0 {
 			break
 		}
-		class, field := m.ClassOf(blocker), ""
-		w.what = "a " + strings.Split(class.String(), "$")[0]
-		if class.Extends("java/util/concurrent/locks/AbstractOwnableSynchronizer") {
-			field = "exclusiveOwnerThread"
-		} else if class.Extends("java/util/concurrent/FutureTask") {
-			field = "runner"
-		} else if class.Package() == "java/util/stream" {
+		class := m.ClassOf(blocker)
+		if w.holder, w.what = e.threadOf(e.ownerOf(blocker)), "a "+strings.Split(class.String(), "$")[0]; class.Package() == "java/util/stream" {
 			w.what = "a parallel stream"
-		}
-		if field != "" && m.Object(blocker).Ref(field) != 0 {
-			w.holder = m.ThreadOf(m.Object(blocker).Ref(field))
+		} else if e.isLatch(blocker) {
+			w.joins(e.threadOf(joinedVirtual(t)))
 		}
 	}
 	return w, true
+}
+
+// ownerOf returns the java.lang.Thread that holds a lock or runs a task which another is parked on, or null.
+func (e *Explainer) ownerOf(blocker heap.Ref) heap.Ref {
+	switch class := e.machine.ClassOf(blocker); {
+	case class.Extends("java/util/concurrent/locks/AbstractOwnableSynchronizer"):
+		return e.machine.Object(blocker).Ref("exclusiveOwnerThread")
+	case class.Extends("java/util/concurrent/FutureTask"):
+		return e.machine.Object(blocker).Ref("runner")
+	}
+	return 0
+}
+
+func (e *Explainer) isLatch(blocker heap.Ref) bool {
+	return e.machine.ClassOf(blocker).Name == "java/util/concurrent/CountDownLatch$Sync"
+}
+
+func (w *wait) joins(other *rt.Thread) {
+	if other != nil {
+		w.holder, w.what, w.isJoin = other, "thread "+other.MountedName()+" to end", true
+	}
+}
+
+// joinedVirtual returns the virtual thread that a thread which waits on a latch is joining, or null.
+func joinedVirtual(t *rt.Thread) heap.Ref {
+	if !isIn(t, "java/lang/VirtualThread", "joinNanos") {
+		return 0
+	}
+	t.Deoptimize()
+	for a := range t.Activations {
+		if a.Code.Method.Name == "joinNanos" {
+			return a.Receiver(t.Machine, a.FP)
+		}
+	}
+	return 0
 }
 
 func isIn(t *rt.Thread, class string, methods ...string) bool {
@@ -157,13 +231,14 @@ func (e *Explainer) isIdle() bool {
 		}
 		// The library's housekeepers and spare workers wake now and then, only to wait again or end.
 		return !isIn(t, "jdk/internal/ref/CleanerImpl", "run") && !isIn(t, "java/util/concurrent/ForkJoinPool", "awaitWork") &&
+			!isIn(t, "java/lang/VirtualThread", "takeVirtualThreadListToUnblock") &&
 			(!isIn(t, "java/util/concurrent/ThreadPoolExecutor", "getTask") || isIn(t, "java/util/concurrent/ScheduledThreadPoolExecutor$DelayedWorkQueue", "take", "poll"))
 	})
 }
 
 // stackOf returns a thread's locations, with lambda proxies and the like or without.
 func (e *Explainer) stackOf(t *rt.Thread, hidden bool) (stack []rt.Location) {
-	for a := range t.Activations {
+	for a := range t.MountedActivations {
 		if !a.Code.Hidden || hidden && !e.machine.IsHelper(a.Code.Method.Class) {
 			stack = append(stack, a.Location)
 		}
@@ -178,17 +253,17 @@ func (e *Explainer) explainCycle(cycle []wait) *deadlock {
 	node, reason := noParent, ""
 	for _, w := range cycle {
 		t := w.thread
-		d.threads, names = append(d.threads, t), append(names, t.MountedName())
+		d.threads, names = append(d.threads, t.JavaID()), append(names, t.MountedName())
 		stack := e.stackOf(t, false)
 		link := b.at(ownFrame(stack), Waiting, fmt.Sprintf("Thread %s waits for %s", t.MountedName(), w.what)).because(reason)
 		link.Thread, link.Millis = t.MountedName(), millis(e.machine.Uptime())
 		node = b.link(node, link)
-		switch reason = "this thread holds it"; t.State {
-		case rt.AwaitingClass:
+		switch reason = "this thread holds it"; {
+		case t.State == rt.AwaitingClass:
 			reason = "this thread is initialising " + t.AwaitedClass.String()
 			d.classes = append(d.classes, t.AwaitedClass.Name)
 			b.awaitedClass(node, w)
-		case rt.WaitingOnMonitor:
+		case w.isJoin:
 			reason = "it joins this thread"
 		}
 		if w.holder == nil {

@@ -151,7 +151,8 @@ type Facts struct {
 type Explainer struct {
 	machine   *rt.Machine
 	files     *files
-	deadlocks []*deadlock // those that were seen to form
+	deadlocks []*deadlock  // those that were seen to form
+	copies    []*rt.Thread // see threadOf
 }
 
 // New returns an explainer, which must be closed. It can say less of a class that is unloaded: see Machine.KeepsClasses.

@@ -174,6 +174,7 @@ func (t *Thread) leaveContinuation() {
 	entry, top := t.Frames[first-1].outermost(), t.Top()
 	continuation, locks := t.Entered(entry), t.Locks()[t.firstLockAbove(entry.FP):]
 	size := top.FP + heap.Addr(top.Code.FrameSize) - t.Frames[first].FP
+	t.noteUnmounting(locks)
 	const elementsPerByte = 4 // to freeze one and thaw it takes about as long as to copy so many
 	if m.Worked(elementsPerByte * int(size)); m.canChill(size, len(locks)) {
 		t.chill(continuation, first, size, locks)
@@ -271,6 +272,7 @@ func (c *Call) Thaw() error {
 		continuation.SetRef(injectedStack, 0)
 		t.AwaitedMonitor = s.awaited
 	}
+	t.noteRemounted()
 	m.setHasFrames(continuation.Self, false)
 	m.NewTurn()
 	t.Reach(Remounted)

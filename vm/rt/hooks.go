@@ -39,6 +39,8 @@ type Hooks struct {
 	FramePopped func(t *Thread, thrown heap.Ref)
 	// Blocked is called as the machine turns away from a thread that has blocked or ended.
 	Blocked func(t *Thread)
+	// Unmounted is called soon after a virtual thread has left its carrier to wait for a lock or a signal, with no timeout.
+	Unmounted func(virtual heap.Ref)
 	// Milestone is called as a thread or the machine reaches one.
 	Milestone func(t *Thread, reached Milestone)
 }

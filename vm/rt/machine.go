@@ -167,6 +167,7 @@ func New(config Config) (*Machine, error) {
 	m.HashState = m.Heap.NewStatic()
 	*m.Heap.U32(m.HashState) = 0x2545f491
 	m.Heap.WatchMoves(m.moveMonitors)
+	m.Heap.WatchMoves(m.moveUnmounted)
 	m.Heap.WatchMoves(m.strings.move)
 	m.startJournal()
 	if err = m.mapImage(); err == nil {

@@ -209,6 +209,7 @@ func (t *Thread) isFree() bool { return t.suspensions == 0 && !t.isStalled() }
 // turnFrom ends the slice of the current thread.
 func (m *Machine) turnFrom(t *Thread) {
 	m.deliver(m.World.Poll())
+	m.reportUnmounted()
 	switch {
 	case t.State != Runnable && m.Hooks.Blocked != nil:
 		m.Hooks.Blocked(t)

@@ -16,6 +16,7 @@ import (
 // The values of VirtualThread.state that the machine reads or sets.
 const (
 	virtualRunning      = 2
+	virtualParking      = 3
 	virtualParked       = 4
 	virtualTimedParked  = 7
 	virtualBlocking     = 12
@@ -31,6 +32,10 @@ type unmounted struct {
 	standbys  map[int64]standby // by thread ID
 	toUnblock heap.Ref          // chained through VirtualThread.next
 	unblocker []*Thread
+
+	// These are kept only for Hooks.Unmounted, and weakly.
+	settling     []heap.Ref            // threads that have been frozen, whose carriers may not have said so yet
+	frozenOwners map[heap.Ref]heap.Ref // by monitor
 }
 
 // standby is a virtual thread's place in a queue, whose elements are handles.
