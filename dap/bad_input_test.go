@@ -11,6 +11,7 @@ import (
 	protocol "github.com/google/go-dap"
 
 	"jdbg/internal/daptest"
+	"jdbg/internal/javatest"
 )
 
 func TestMalformedAndMisplacedRequestsAreNamed(t *testing.T) {
@@ -28,7 +29,7 @@ func TestMalformedAndMisplacedRequestsAreNamed(t *testing.T) {
 		"Content-Length: 6000000\r\n\r\n" + strings.Repeat(" ", 6_000_000): "content length over",
 	} {
 		_, err := io.WriteString(e.stream, raw)
-		must(t, err)
+		javatest.Must(t, err)
 		e.refused("fly", nil, `no request "fly"`)
 		e.contains(e.Response(0, nil).Error(), want)
 	}
@@ -87,7 +88,7 @@ func TestRandomArgumentsNeverReachABug(t *testing.T) {
 func TestReaderFindsTheMessageAfterAnyDamage(t *testing.T) {
 	frame := func(content string) string {
 		var framed strings.Builder
-		must(t, protocol.WriteBaseMessage(&framed, []byte(content)))
+		javatest.Must(t, protocol.WriteBaseMessage(&framed, []byte(content)))
 		return framed.String()
 	}
 	random := rand.New(rand.NewPCG(3, 4))

@@ -112,10 +112,10 @@ func startAdapter(t *testing.T) *editor {
 	process := javatest.Jdbg(t, "dap").Prepare(t)
 	process.Stderr = os.Stderr
 	in, err := process.StdoutPipe()
-	must(t, err)
+	javatest.Must(t, err)
 	out, err := process.StdinPipe()
-	must(t, err)
-	must(t, process.Start())
+	javatest.Must(t, err)
+	javatest.Must(t, process.Start())
 	t.Cleanup(func() { _, _ = io.Copy(io.Discard, in); _ = process.Wait() })
 	e := connect(t, in, out)
 	e.process = process
@@ -134,7 +134,7 @@ func sourceOf(class string) string { return javatest.Path("dap", "testdata", "sh
 
 func shopClasses(t *testing.T) string {
 	sources, err := filepath.Glob(sourceOf("*"))
-	must(t, err)
+	javatest.Must(t, err)
 	return javatest.Compile(t, sources...)
 }
 
@@ -163,13 +163,6 @@ func stoppedAt(t *testing.T, class, mark string, programArgs ...string) *editor 
 	return e
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (e *editor) equal(got any, want string) {
 	e.Helper()
 	if text := fmt.Sprint(got); text != want {
@@ -186,7 +179,7 @@ func (e *editor) contains(got, want string) {
 
 func (e *editor) call(command string, arguments args, body any) {
 	e.Helper()
-	must(e.T, e.Call(command, arguments, body))
+	javatest.Must(e.T, e.Call(command, arguments, body))
 }
 
 // refused makes a request that must fail, with a message that has some text.
@@ -274,7 +267,7 @@ func (e *editor) move(command string) {
 func (e *editor) expectExit(status int) {
 	e.Helper()
 	m, err := e.Await(func(m *daptest.Message) bool { return m.Event == "exited" || m.Event == "stopped" })
-	must(e.T, err)
+	javatest.Must(e.T, err)
 	e.equal(string(m.Body), fmt.Sprintf(`{"exitCode":%d}`, status))
 	e.event("terminated", nil)
 }

@@ -97,7 +97,7 @@ func TestSourceFileIsCompiledSwappedAndRestarted(t *testing.T) {
 }
 
 func writeJar(t *testing.T, path string, files map[string]string) {
-	must(t, os.WriteFile(path, []byte(javatest.Jar(t, files)), 0o644))
+	javatest.Must(t, os.WriteFile(path, []byte(javatest.Jar(t, files)), 0o644))
 }
 
 func TestJarStopsOnEntryAndShowsItsSourceJar(t *testing.T) {
@@ -140,29 +140,29 @@ func TestLaunchedProgramEndsWithTheEditor(t *testing.T) {
 	e.call("configurationDone", nil, nil)
 	e.event("output", nil)
 	e.stream.Close()
-	must(t, e.process.Wait())
+	javatest.Must(t, e.process.Wait())
 }
 
 // background starts a process, and returns it with its output and errors.
 func background(t *testing.T, command javatest.Command) (*exec.Cmd, *bufio.Reader) {
 	process := command.Prepare(t)
 	output, err := process.StdoutPipe()
-	must(t, err)
+	javatest.Must(t, err)
 	process.Stderr, process.Stdin = process.Stdout, strings.NewReader(command.Stdin)
-	must(t, process.Start())
+	javatest.Must(t, process.Start())
 	return process, bufio.NewReader(output)
 }
 
 // announcedPort reads the line that says where a process listens.
 func announcedPort(t *testing.T, output *bufio.Reader) string {
 	line, err := output.ReadString('\n')
-	must(t, err)
+	javatest.Must(t, err)
 	return strings.TrimSpace(line[strings.LastIndexByte(line, ':')+1:])
 }
 
 func dial(t *testing.T, port string) *editor {
 	conn, err := net.Dial("tcp", net.JoinHostPort(listen.Loopback, port))
-	must(t, err)
+	javatest.Must(t, err)
 	return connect(t, conn, conn)
 }
 
@@ -171,12 +171,12 @@ func TestTerminalGetsTheProgramsInputAndOutput(t *testing.T) {
 	e := startAdapter(t).initialize()
 	launchInTerminal := func(opens bool) (seq int, asked protocol.RunInTerminalRequestArguments) {
 		seq, err := e.Send("launch", shopConfig(t, "Echo", args{"console": "integratedTerminal", "stopOnEntry": true}))
-		must(t, err)
+		javatest.Must(t, err)
 		request, err := e.Await(func(m *daptest.Message) bool { return m.Type == "request" })
-		must(t, err)
-		must(t, json.Unmarshal(request.Arguments, &asked))
+		javatest.Must(t, err)
+		javatest.Must(t, json.Unmarshal(request.Arguments, &asked))
 		_, err = e.Write(args{"type": "response", "command": request.Command, "request_seq": request.Seq, "success": opens, "message": "no shell"})
-		must(t, err)
+		javatest.Must(t, err)
 		return seq, asked
 	}
 	seq, _ := launchInTerminal(false)
@@ -184,18 +184,18 @@ func TestTerminalGetsTheProgramsInputAndOutput(t *testing.T) {
 
 	seq, asked := launchInTerminal(true)
 	terminal, screen := background(t, javatest.Command{Path: asked.Args[0], Args: asked.Args[1:], Dir: asked.Cwd, Stdin: "A"})
-	must(t, e.Response(seq, nil))
+	javatest.Must(t, e.Response(seq, nil))
 	e.call("configurationDone", nil, nil)
 	e.awaitStop("entry")
 	e.move("continue")
 	shown, err := screen.ReadString('{')
-	must(t, err)
+	javatest.Must(t, err)
 	e.contains(shown, "\n0 65\n")
 	e.expectExit(3)
 	e.equal(e.output("stdout")+e.output("stderr"), "")
 	e.call("disconnect", nil, nil)
-	must(t, terminal.Wait())
-	must(t, e.process.Wait())
+	javatest.Must(t, terminal.Wait())
+	javatest.Must(t, e.process.Wait())
 }
 
 func TestAttachedProgramOutlivesItsEditors(t *testing.T) {
@@ -217,7 +217,7 @@ func TestAttachedProgramOutlivesItsEditors(t *testing.T) {
 	attachAndStop(first)
 	second.refused("attach", args{"port": port}, "another editor")
 	first.refused("restart", nil, "launched")
-	must(t, first.process.Process.Kill())
+	javatest.Must(t, first.process.Process.Kill())
 	attachAndStop(second)
 	second.call("disconnect", nil, nil)
 
@@ -227,9 +227,9 @@ func TestAttachedProgramOutlivesItsEditors(t *testing.T) {
 	direct.evaluate("repl", "running = false")
 	direct.stream.Close()
 	rest, err := io.ReadAll(output)
-	must(t, err)
+	javatest.Must(t, err)
 	direct.equal(string(rest), "open\nclosing\n")
-	must(t, program.Wait())
+	javatest.Must(t, program.Wait())
 }
 
 func TestProgramCanWaitForItsEditor(t *testing.T) {
@@ -260,7 +260,7 @@ func TestListeningAdapterServesEachEditorAndNoBrowser(t *testing.T) {
 	port := announcedPort(t, output)
 	browser := dial(t, port)
 	_, err := io.WriteString(browser.stream, "POST / HTTP/1.1\r\nHost: localhost\r\n\r\n")
-	must(t, err)
+	javatest.Must(t, err)
 	if browser.Call("initialize", nil, nil) == nil {
 		t.Error("a request that followed HTTP's headers was served")
 	}

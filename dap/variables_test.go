@@ -8,6 +8,7 @@ import (
 	protocol "github.com/google/go-dap"
 
 	"jdbg/internal/daptest"
+	"jdbg/internal/javatest"
 )
 
 func TestVariablesOpenAndNameThemselves(t *testing.T) {
@@ -78,7 +79,7 @@ func TestEndlessEvaluationShowsProgressAndIsCancelled(t *testing.T) {
 	e := stoppedAt(t, "Server", "serve")
 	for cancelled := false; !cancelled; {
 		seq, err := e.Send("evaluate", e.asking("repl", "forever()"))
-		must(t, err)
+		javatest.Must(t, err)
 		var progress protocol.ProgressStartEventBody
 		for progress.RequestId != seq { // the launch may have had some too
 			e.event("progressStart", &progress)
@@ -94,6 +95,6 @@ func TestEndlessEvaluationShowsProgressAndIsCancelled(t *testing.T) {
 	e.refused("evaluate", e.asking("hover", "forever()"), "evaluation")
 	e.equal(e.evaluate("repl", "reply()").Result, `"old"`)
 	_, err := e.Send("evaluate", e.asking("repl", "forever()"))
-	must(t, err)
+	javatest.Must(t, err)
 	e.call("disconnect", nil, nil)
 }

@@ -68,7 +68,7 @@ func TestAFailingConditionStopsAndALogDoesNot(t *testing.T) {
 	f := start(t, "Places")
 	broken := errors.New("broken")
 	place, err := bp.ParsePlace("Places.java:25")
-	must(t, err)
+	javatest.Must(t, err)
 	f.do(func(d *debugger.Target) error {
 		return d.Add(&bp.Request{Place: place, Log: func(o *bp.Occurrence) string { return where(o.Location) }})
 	})
@@ -188,7 +188,7 @@ func TestHotSwapAddsAndRemovesMethods(t *testing.T) {
 		t.Errorf("adding a field gave %v", err)
 	}
 	f.breakAt("Base.extra", &bp.Count{N: 1})
-	must(t, f.swap([]string{"Named", "Base", "Derived"},
+	javatest.Must(t, f.swap([]string{"Named", "Base", "Derived"},
 		`default String name() { return "unnamed"; }`, `default String name() { return title(); } default String title() { return "untitled"; }`,
 		`String describe() { return "old " + kind(); }`, `String describe() { return kind() + " " + extra() + " " + this; } String extra() { return "extra"; }
 			public String toString() { return "text"; } public String title() { return "title"; }`,
@@ -246,7 +246,7 @@ func TestAStallHoldsTheProgramButNotAHotSwap(t *testing.T) {
 	pause := f.breakAt("Swap.pause")
 	f.expect("Swap.pause:4")
 	f.do(func(d *debugger.Target) error { d.Stalled = true; d.ResumeAll(); return nil })
-	must(t, f.swap([]string{"Base"}, `"old "`, `"new "`))
+	javatest.Must(t, f.swap([]string{"Base"}, `"old "`, `"new "`))
 	f.do(func(d *debugger.Target) error {
 		if d.Stalled = false; pause.Hits != 1 {
 			t.Error("the program ran on")

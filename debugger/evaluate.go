@@ -15,7 +15,7 @@ import (
 	"jdbg/vm/rt"
 )
 
-// EvaluationLimit is how long Evaluate lets an expression run.
+// EvaluationLimit is how long Evaluate lets an expression run. The sandbox counts ticks instead, so its answer does not depend on the host's load.
 const EvaluationLimit = 5 * time.Second
 
 // Scope returns the scope of a suspended thread's frame, or a global one if it
@@ -46,9 +46,11 @@ func (d *Target) scopeOn(t *rt.Thread) expr.Scope {
 // that is not empty. Set scope.Sandboxed for a hover. A thread that is waiting
 // makes its calls in the sandbox too. It may collect.
 func (d *Target) Evaluate(ctx context.Context, text string, scope expr.Scope, descriptor string) (inspect.Value, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, EvaluationLimit, vm.Refusal(fmt.Sprintf("did not finish within %v", EvaluationLimit)))
-	defer cancel()
-	scope.Sandboxed = scope.Sandboxed || scope.Thread.IsCopy
+	if scope.Sandboxed = scope.Sandboxed || scope.Thread.IsCopy; !scope.Sandboxed {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, EvaluationLimit, vm.Refusal(fmt.Sprintf("did not finish within %v", EvaluationLimit)))
+		defer cancel()
+	}
 	program, err := expr.Compile(ctx, text, scope, descriptor)
 	if err != nil {
 		return inspect.Value{}, err

@@ -6,6 +6,7 @@ import (
 
 	bp "jdbg/breakpoints"
 	"jdbg/debugger"
+	"jdbg/internal/javatest"
 	"jdbg/vm/rt"
 )
 
@@ -33,7 +34,7 @@ func TestSwapsAndEvaluationsLeaveNothingBehind(t *testing.T) {
 	var halfway []*rt.Class
 	for round := range rounds {
 		f.expect("Churn.pause:7")
-		must(t, f.Redefine(func(d *debugger.Target) ([]rt.Redefinition, error) {
+		javatest.Must(t, f.Redefine(func(d *debugger.Target) ([]rt.Redefinition, error) {
 			if round == rounds/2 {
 				halfway = slices.Clone(d.Classes)
 			}

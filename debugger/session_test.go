@@ -26,30 +26,23 @@ type fixture struct {
 func start(t *testing.T, source string, options ...string) *fixture {
 	t.Parallel()
 	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
-	must(t, err)
+	javatest.Must(t, err)
 	classes := javatest.Compile(t, "testdata/"+source+".java")
 	args := append(options, "--jdk", javatest.JDK(t).Home, "-cp", classes, source)
 	config, err := launch.Configure(args, javatest.Getenv, world.Streams{In: os.Stdin, Out: out, Err: out})
-	must(t, err)
+	javatest.Must(t, err)
 	program, err := launch.New(config)
-	must(t, err)
+	javatest.Must(t, err)
 	program.Records = true
 	session, err := program.Start()
-	must(t, err)
+	javatest.Must(t, err)
 	t.Cleanup(func() { session.Close(); out.Close() })
 	return &fixture{T: t, Session: session, events: session.Subscribe(), output: out.Name(), last: &debugger.EventSet{Suspended: bp.SuspendAll}}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (f *fixture) do(action func(*debugger.Target) error) {
 	f.Helper()
-	must(f.T, f.Do(action))
+	javatest.Must(f.T, f.Do(action))
 }
 
 func (f *fixture) add(r *bp.Request) *bp.Request {
@@ -62,7 +55,7 @@ func (f *fixture) add(r *bp.Request) *bp.Request {
 func (f *fixture) breakAt(text string, filters ...bp.Filter) *bp.Request {
 	f.Helper()
 	place, err := bp.ParsePlace(text)
-	must(f.T, err)
+	javatest.Must(f.T, err)
 	return f.add(&bp.Request{Place: place, Filters: filters})
 }
 

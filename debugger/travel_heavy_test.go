@@ -25,16 +25,16 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 	dir := t.TempDir()
 	javatest.WriteFiles(t, dir, map[string]string{"in": stdin})
 	in, err := os.Open(filepath.Join(dir, "in"))
-	must(t, err)
+	javatest.Must(t, err)
 	defer in.Close()
 	out, err := os.Create(filepath.Join(dir, "out"))
-	must(t, err)
+	javatest.Must(t, err)
 	defer out.Close()
 	file, streams := filepath.Join(dir, "run.jdbg"), world.Streams{In: in, Out: out, Err: out}
 	config, err := launch.Configure(slices.Concat([]string{"--jdk", jdk.Home, "--record", file}, args), javatest.Getenv, streams)
-	must(t, err)
+	javatest.Must(t, err)
 	session, err := (&launch.Program{Config: config}).Start()
-	must(t, err)
+	javatest.Must(t, err)
 	w := walk.New(t, session, session.Subscribe(), rand.New(rand.NewPCG(1, 2)))
 	func() {
 		defer session.Close()
@@ -43,12 +43,12 @@ func wander(t *testing.T, jdk classpath.JDK, stdin string, every time.Duration, 
 	}()
 
 	saved, config, err := vm.OpenRecording(file, jdk)
-	must(t, err)
+	javatest.Must(t, err)
 	config.World.Streams, config.Options.BaselineOnly = streams, !config.Options.BaselineOnly
 	machine, err := vm.New(config)
-	must(t, err)
+	javatest.Must(t, err)
 	defer machine.Close()
-	must(t, debugger.Guard(func() error {
+	javatest.Must(t, debugger.Guard(func() error {
 		for machine.ReplayTowards(saved.End) {
 		}
 		return nil
@@ -85,7 +85,7 @@ func TestHeavyWalksOverApplications(t *testing.T) {
 			t.Run(a.Name+run.tier, func(t *testing.T) {
 				t.Parallel()
 				args, err := a.Prepare(javatest.JDK(t), javatest.Path(), t.TempDir())
-				must(t, err)
+				javatest.Must(t, err)
 				wander(t, javatest.JDK(t), "", 300*time.Millisecond, run.changes, append([]string{run.tier}, args...)...)
 			})
 		}

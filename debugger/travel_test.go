@@ -57,7 +57,7 @@ func (f *fixture) travel(move func(*debugger.Target) error) debugger.Event {
 	f.Helper()
 	f.do(move)
 	f.last, _ = f.events.Next(nil)
-	must(f.T, f.last.Trouble)
+	javatest.Must(f.T, f.last.Trouble)
 	return f.last.Events[0]
 }
 

@@ -23,19 +23,12 @@ type process struct {
 func spawn(t testing.TB, command javatest.Command) *process {
 	cmd := command.Prepare(t)
 	input, err := cmd.StdinPipe()
-	must(t, err)
+	javatest.Must(t, err)
 	output, err := cmd.StdoutPipe()
-	must(t, err)
+	javatest.Must(t, err)
 	cmd.Stderr = cmd.Stdout
-	must(t, cmd.Start())
+	javatest.Must(t, cmd.Start())
 	return &process{t, cmd, input, bufio.NewReader(output)}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // await reads until the output so far matches a pattern, and returns the groups.
@@ -61,7 +54,7 @@ func (p *process) port() string {
 func (p *process) say(line, answer string) {
 	p.t.Helper()
 	_, err := io.WriteString(p.input, line+"\n")
-	must(p.t, err)
+	javatest.Must(p.t, err)
 	p.await(answer)
 }
 

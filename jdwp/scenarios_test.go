@@ -62,10 +62,10 @@ func transcript(t *testing.T, jdk classpath.JDK, client jdi, machine javatest.Co
 		"Scenarios", client.bootstrap, program.port(), "testdata/Subject.java", swaps(t),
 	}}.Run(t)
 	if said.Exit != 0 {
-		must(t, program.cmd.Process.Kill())
+		javatest.Must(t, program.cmd.Process.Kill())
 	}
 	printed, err := io.ReadAll(program.output)
-	must(t, err)
+	javatest.Must(t, err)
 	if status := program.exitStatus(); said.Exit != 0 || status != 0 {
 		t.Errorf("%s exited with status %d after printing\n%s\nThe scenarios said:\n%s", machine.Path, status, printed, said.Stderr)
 	}

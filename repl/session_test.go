@@ -58,16 +58,9 @@ func (u *user) say(keys string, patterns ...string) {
 	}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func onPipes(t *testing.T, args ...string) *user {
 	cmd := javatest.Jdbg(t, append([]string{"debug"}, args...)...).Prepare(t)
-	u := &user{T: t, keys: must(cmd.StdinPipe()), screen: must(cmd.StdoutPipe()).(*os.File)}
+	u := &user{T: t, keys: javatest.Value(cmd.StdinPipe()), screen: javatest.Value(cmd.StdoutPipe()).(*os.File)}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -88,15 +81,15 @@ public class Spinner {
 
 func TestOnATerminal(t *testing.T) {
 	t.Parallel()
-	master := must(os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0))
+	master := javatest.Value(os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0))
 	defer master.Close()
 	var number int
-	_ = must(master.SyscallConn()).Control(func(fd uintptr) {
+	_ = javatest.Value(master.SyscallConn()).Control(func(fd uintptr) {
 		_ = unix.IoctlSetPointerInt(int(fd), unix.TIOCSPTLCK, 0)
 		_ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 100})
-		number = must(unix.IoctlGetInt(int(fd), unix.TIOCGPTN))
+		number = javatest.Value(unix.IoctlGetInt(int(fd), unix.TIOCGPTN))
 	})
-	terminal := must(os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0))
+	terminal := javatest.Value(os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0))
 	defer terminal.Close()
 	history := filepath.Join(t.TempDir(), "history")
 	javatest.WriteFiles(t, filepath.Dir(history), map[string]string{"history": "print 6 * 7\n"})
@@ -220,7 +213,7 @@ func TestNothingToDebug(t *testing.T) {
 
 func TestEveryVerbIsTestedAndDocumented(t *testing.T) {
 	read := func(pattern string) (text string) {
-		for _, file := range must(filepath.Glob(pattern)) {
+		for _, file := range javatest.Value(filepath.Glob(pattern)) {
 			text += javatest.ReadFile(t, file)
 		}
 		return text

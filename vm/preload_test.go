@@ -42,9 +42,9 @@ func listedName(method *rt.Method) string {
 
 func usesOf(t *testing.T, args ...string) (uses []use) {
 	commandLine, err := options.Parse(append([]string{"-Xint"}, args...), os.Getenv, io.Discard)
-	must(t, err)
+	javatest.Must(t, err)
 	machine, err := New(Config{JDK: javatest.JDK(t), Options: commandLine})
-	must(t, err)
+	javatest.Must(t, err)
 	defer machine.Close()
 	isInImage := func(c *rt.Class) bool { return c.Loader == machine.Boot && strings.HasPrefix(c.History.Source, "jrt:") }
 	seen := 1
@@ -59,7 +59,7 @@ func usesOf(t *testing.T, args ...string) (uses []use) {
 		}
 	}
 	_, err = machine.Run()
-	must(t, err)
+	javatest.Must(t, err)
 	return uses
 }
 
@@ -86,7 +86,7 @@ func TestThePreloadListHasMostOfWhatStartUpUses(t *testing.T) {
 	hello, lambdas := usesOf(t, "-cp", classes, "Starter"), usesOf(t, "-cp", classes, "Starter", "lambdas")
 	if *update {
 		jar := filepath.Join(t.TempDir(), "starter.jar")
-		must(t, exec.Command(jdk.Tool("jar"), "cf", jar, "-C", classes, ".").Run())
+		javatest.Must(t, exec.Command(jdk.Tool("jar"), "cf", jar, "-C", classes, ".").Run())
 		var list strings.Builder
 		listed := map[use]bool{}
 		for _, uses := range [][]use{hello, lambdas, usesOf(t, "-cp", jar, "Starter")} {

@@ -22,13 +22,6 @@ var update = flag.Bool("update", false, "bring the lists that tests check up to 
 
 const keptFile = "testdata/kept-for-recordings.txt"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // A recording may call any intrinsic, or native of the helper, that jdbg has ever had.
 func TestNothingThatARecordingNeedsIsRemoved(t *testing.T) {
 	kept := strings.Fields(javatest.ReadFile(t, keptFile))
@@ -40,7 +33,7 @@ func TestNothingThatARecordingNeedsIsRemoved(t *testing.T) {
 		}
 	}
 	current, err := writtenInGo(*OwnBuiltins())
-	must(t, err)
+	javatest.Must(t, err)
 	all := slices.Compact(slices.Sorted(slices.Values(append(current, kept...))))
 	if *update {
 		javatest.WriteFiles(t, ".", map[string]string{keptFile: strings.Join(all, "\n") + "\n"})
@@ -59,11 +52,11 @@ func otherBuiltins() *recording.Builtins {
 
 func runToEnd(t *testing.T, config Config) (end world.Moment, err error) {
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
-	must(t, err)
+	javatest.Must(t, err)
 	defer null.Close()
 	config.World.Streams = world.Streams{In: null, Out: null, Err: null}
 	machine, err := New(config)
-	must(t, err)
+	javatest.Must(t, err)
 	defer machine.Close()
 	_, err = machine.Run()
 	return machine.LastMoment(), err
@@ -72,10 +65,10 @@ func runToEnd(t *testing.T, config Config) (end world.Moment, err error) {
 func startRecording(t *testing.T, builtins *recording.Builtins) (string, Config, *recording.Writer) {
 	classes := javatest.CompileSources(t, map[string]string{"Main.java": "class Main { public static void main(String[] a) { System.out.println(Math.floor(1.5)); } }"})
 	parsed, err := options.Parse([]string{"-cp", classes, "Main"}, javatest.Getenv, io.Discard)
-	must(t, err)
+	javatest.Must(t, err)
 	path, config := filepath.Join(t.TempDir(), "run"), Config{JDK: javatest.JDK(t), Options: parsed, Builtins: builtins}
 	file, err := CreateRecording(path, config)
-	must(t, err)
+	javatest.Must(t, err)
 	config.World.Record = file
 	return path, config, file
 }
@@ -83,10 +76,10 @@ func startRecording(t *testing.T, builtins *recording.Builtins) (string, Config,
 func TestARecordingOfAnotherReleaseReplays(t *testing.T) {
 	path, config, file := startRecording(t, otherBuiltins())
 	end, err := runToEnd(t, config)
-	must(t, errors.Join(err, file.Close(end)))
+	javatest.Must(t, errors.Join(err, file.Close(end)))
 
 	_, replay, err := OpenRecording(path, config.JDK)
-	must(t, err)
+	javatest.Must(t, err)
 	if got, err := runToEnd(t, replay); err != nil || got != end {
 		t.Errorf("the replay ends at %v with %v, and the run at %v", got, err, end)
 	}
@@ -113,7 +106,7 @@ func TestARecordingThatNeedsMoreIsRefused(t *testing.T) {
 		builtins := OwnBuiltins()
 		change(builtins)
 		path, config, file := startRecording(t, builtins)
-		must(t, file.Close(world.Moment{}))
+		javatest.Must(t, file.Close(world.Moment{}))
 		if _, _, err := OpenRecording(path, config.JDK); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -22,34 +22,24 @@ import (
 	"jdbg/vm/world"
 )
 
-func must[T any](t *testing.T) func(T, error) T {
-	return func(value T, err error) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 // serve shows an example, stopped before its main class loads, and returns the page's address.
 func serve(t *testing.T, example string) *url.URL {
-	null := must[*os.File](t)(os.OpenFile(os.DevNull, os.O_RDWR, 0))
+	null := javatest.Value(os.OpenFile(os.DevNull, os.O_RDWR, 0))
 	streams := world.Streams{In: null, Out: null, Err: null}
 	config, err := launch.Configure([]string{"--jdk", javatest.JDK(t).Home, "-cp", javatest.Example(t, example), "Main"}, os.Getenv, streams)
 	if err != nil {
 		t.Fatal(err)
 	}
-	program := must[*launch.Program](t)(launch.New(config))
+	program := javatest.Value(launch.New(config))
 	program.Records = true
-	server := must[*Server](t)(Listen("0", program))
+	server := javatest.Value(Listen("0", program))
 	session, err := program.Start()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { server.Close(); session.Close() })
 	server.Show(session, nil)
-	return must[*url.URL](t)(url.Parse(server.URL()))
+	return javatest.Value(url.Parse(server.URL()))
 }
 
 type client struct {
@@ -66,7 +56,7 @@ func dial(page *url.URL, origin string) (*websocket.Conn, error) {
 }
 
 func connect(t *testing.T, page *url.URL) client {
-	conn := must[*websocket.Conn](t)(dial(page, "http://"+page.Host))
+	conn := javatest.Value(dial(page, "http://"+page.Host))
 	t.Cleanup(func() { conn.Close() })
 	return client{t, conn}
 }
@@ -115,7 +105,7 @@ func TestOnlyThePageItselfIsServed(t *testing.T) {
 		{page.RawQuery, "site.example:" + page.Port(), "", http.StatusForbidden},
 		{page.RawQuery, page.Host, "http://site.example", http.StatusForbidden},
 	} {
-		request := must[*http.Request](t)(http.NewRequest(http.MethodGet, "http://"+page.Host+"/?"+c.query, nil))
+		request := javatest.Value(http.NewRequest(http.MethodGet, "http://"+page.Host+"/?"+c.query, nil))
 		request.Host, request.Header["Origin"] = c.host, []string{c.origin}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
@@ -202,7 +192,7 @@ func TestReportKeepsTheProgramsTextOutOfItsMarkup(t *testing.T) {
 
 func TestBundleIsNotStale(t *testing.T) {
 	sums := javatest.ReadFile(t, "page/dist/SHA256SUMS")
-	files := slices.Concat(must[[]string](t)(filepath.Glob("page/src/*")), must[[]string](t)(filepath.Glob("page/dist/*.*")),
+	files := slices.Concat(javatest.Value(filepath.Glob("page/src/*")), javatest.Value(filepath.Glob("page/dist/*.*")),
 		[]string{"page/build.mjs", "page/package-lock.json", "page/tsconfig.json"})
 	for _, file := range files {
 		line := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(javatest.ReadFile(t, file))), strings.TrimPrefix(file, "page/"))

@@ -50,24 +50,24 @@ func anyOf[T any](random *rand.Rand, items ...T) T { return items[random.IntN(le
 
 // try makes a request, and returns the adapter's refusal, if there is one.
 func (e *editor) try(command string, arguments args, body any) error {
-	must(e.T, e.conn.SetDeadline(time.Now().Add(patience)))
+	javatest.Must(e.T, e.conn.SetDeadline(time.Now().Add(patience)))
 	err := e.Call(command, arguments, body)
 	if _, refused := errors.AsType[*daptest.Refusal](err); !refused || strings.Contains(err.Error(), "internal error") {
-		must(e.T, err)
+		javatest.Must(e.T, err)
 		e.counts[command]++
 	}
 	return err
 }
 
 func (e *editor) call(command string, arguments args, body any) {
-	must(e.T, e.try(command, arguments, body))
+	javatest.Must(e.T, e.try(command, arguments, body))
 }
 
 // meddle is one connection, which ends politely or not.
 func (e *editor) meddle(port string, end time.Time) {
 	var err error
 	e.conn, err = net.Dial("tcp", "127.0.0.1:"+port)
-	must(e.T, err)
+	javatest.Must(e.T, err)
 	defer e.conn.Close()
 	e.Client = daptest.New(e.conn, e.conn)
 	e.call("initialize", args{"adapterID": "jdbg"}, nil)
@@ -119,7 +119,7 @@ func (e *editor) breakSomewhere() {
 
 func (e *editor) awaitStop() (thread int) {
 	var stop protocol.StoppedEventBody
-	must(e.T, e.Event("stopped", &stop))
+	javatest.Must(e.T, e.Event("stopped", &stop))
 	e.counts["stopped at "+stop.Reason]++
 	return stop.ThreadId
 }

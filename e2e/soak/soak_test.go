@@ -57,16 +57,9 @@ func source(elements ...string) string {
 	return filepath.Join(javatest.Path("testdata", "applications", "soak"), filepath.Join(elements...))
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func freePort(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	javatest.Must(t, err)
 	defer listener.Close()
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
@@ -97,15 +90,15 @@ func startStore(t *testing.T, options ...string) *store {
 		s.versions = append(s.versions, filepath.Join(javatest.CompileSources(t, map[string]string{"Pricing.java": text}), "Pricing.class"))
 	}
 	args, err := applications.Soak().Prepare(javatest.JDK(t), javatest.Path(), s.classes)
-	must(t, err)
+	javatest.Must(t, err)
 	plugins := javatest.CompileSources(t, map[string]string{"Tax.java": tax})
 	command := javatest.Jdbg(t, slices.Concat([]string{"run", "-Xmx64m"}, options, args, []string{t.TempDir(), plugins})...)
 	command.Timeout, command.Env = *length+5*patience, []string{"GODEBUG=gctrace=1"}
 	process := command.Prepare(t)
 	output, err := process.StdoutPipe()
-	must(t, err)
+	javatest.Must(t, err)
 	process.Stderr = process.Stdout
-	must(t, process.Start())
+	javatest.Must(t, process.Start())
 	s.pid = process.Process.Pid
 
 	port, over := make(chan string, 1), make(chan struct{})

@@ -35,7 +35,7 @@ func Path(elements ...string) string {
 func JDK(t testing.TB) classpath.JDK {
 	t.Helper()
 	jdk, err := classpath.FindJDK("", os.Getenv)
-	check(t, err)
+	Must(t, err)
 	return jdk
 }
 
@@ -63,8 +63,8 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		check(t, os.WriteFile(path, []byte(text), 0o644))
+		Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		Must(t, os.WriteFile(path, []byte(text), 0o644))
 	}
 }
 
@@ -75,11 +75,11 @@ func Jar(t testing.TB, files map[string]string) string {
 	archive := zip.NewWriter(&text)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		entry, err := archive.Create(name)
-		check(t, err)
+		Must(t, err)
 		_, err = io.WriteString(entry, files[name])
-		check(t, err)
+		Must(t, err)
 	}
-	check(t, archive.Close())
+	Must(t, archive.Close())
 	return text.String()
 }
 
@@ -87,11 +87,20 @@ func Jar(t testing.TB, files map[string]string) string {
 func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	check(t, err)
+	Must(t, err)
 	return string(text)
 }
 
-func check(t testing.TB, err error) {
+// Value is Must for a call that also has a result. It panics, since Go lets such a call take no other argument.
+func Value[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Must ends the test if there is an error.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -102,12 +111,12 @@ func check(t testing.TB, err error) {
 func lockEntry(t testing.TB, kind string, key ...string) (path string, unlock func()) {
 	t.Helper()
 	root := filepath.Join(os.TempDir(), fmt.Sprintf("jdbg-test-%d", os.Getuid()))
-	check(t, os.MkdirAll(root, 0o700))
+	Must(t, os.MkdirAll(root, 0o700))
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", key))
 	path = filepath.Join(root, kind+"-"+hex.EncodeToString(sum[:12]))
 	lock, err := os.Create(path + ".lock")
-	check(t, err)
-	check(t, unix.Flock(int(lock.Fd()), unix.LOCK_EX))
+	Must(t, err)
+	Must(t, unix.Flock(int(lock.Fd()), unix.LOCK_EX))
 	return path, func() { _ = lock.Close() }
 }
 
@@ -119,10 +128,10 @@ func cached(t testing.TB, kind string, key []string, build func(dir string)) str
 	defer unlock()
 	if _, err := os.Stat(path); err != nil {
 		draft := path + ".draft"
-		check(t, os.RemoveAll(draft))
-		check(t, os.Mkdir(draft, 0o755))
+		Must(t, os.RemoveAll(draft))
+		Must(t, os.Mkdir(draft, 0o755))
 		build(draft)
-		check(t, os.Rename(draft, path))
+		Must(t, os.Rename(draft, path))
 	}
 	return path
 }

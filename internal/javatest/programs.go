@@ -32,7 +32,7 @@ type Program struct {
 func Programs(t testing.TB, jdk classpath.JDK) []Program {
 	t.Helper()
 	paths, err := filepath.Glob(Path("testdata", "programs", "*.java"))
-	check(t, err)
+	Must(t, err)
 	var programs []Program
 	sources := map[string]string{}
 	for _, path := range paths {
@@ -61,7 +61,7 @@ func readProgram(t testing.TB, path string) Program {
 		case "// jdk":
 			var err error
 			p.Release, err = strconv.Atoi(strings.TrimSpace(value))
-			check(t, err)
+			Must(t, err)
 		}
 	}
 	return p
@@ -80,10 +80,10 @@ func (p Program) Expected(t testing.TB) Result {
 		// HotSpot's compiler otherwise drops the messages and traces of exceptions that are thrown often.
 		args := append([]string{"-XX:-OmitStackTraceInFastThrow"}, p.Args()...)
 		text, err := json.Marshal(Command{Path: p.JDK.Tool("java"), Args: args, Stdin: p.Stdin}.Run(t))
-		check(t, err)
+		Must(t, err)
 		WriteFiles(t, dir, map[string]string{"result.json": string(text)})
 	})
 	var result Result
-	check(t, json.Unmarshal([]byte(ReadFile(t, filepath.Join(dir, "result.json"))), &result))
+	Must(t, json.Unmarshal([]byte(ReadFile(t, filepath.Join(dir, "result.json"))), &result))
 	return result
 }

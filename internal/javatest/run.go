@@ -64,7 +64,7 @@ func Getenv(name string) string {
 // children are killed at the timeout, or when the test ends, and what they left in TMPDIR is removed.
 func (c Command) Prepare(t testing.TB) *exec.Cmd {
 	scratch, err := os.MkdirTemp("", "jdbg-") // the name of t.TempDir leaves no room for a socket's
-	check(t, err)
+	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
 	ctx, cancel := context.WithTimeout(t.Context(), c.timeout())
 	t.Cleanup(cancel)
@@ -138,7 +138,7 @@ func Binary(t testing.TB) string {
 // pass after a change to a package that the test uses only through the binary.
 func dependOnSources(t testing.TB) {
 	t.Helper()
-	check(t, filepath.WalkDir(Path(), func(path string, entry fs.DirEntry, err error) error {
+	Must(t, filepath.WalkDir(Path(), func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err

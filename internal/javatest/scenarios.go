@@ -23,7 +23,7 @@ func Scenarios(t testing.TB, name string) []Scenario {
 	t.Helper()
 	builder := Path("testdata", "failures", "Builder.java")
 	files, err := filepath.Glob(Path("testdata", "failures", "*.txt"))
-	check(t, err)
+	Must(t, err)
 	key := []string{JDK(t).Home, JDK(t).Version, ReadFile(t, builder)}
 	for _, file := range files {
 		key = append(key, filepath.Base(file), ReadFile(t, file))

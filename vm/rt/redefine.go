@@ -150,7 +150,7 @@ func (c *Class) removedMethod(name, descriptor string) *Method {
 }
 
 func (m *Machine) redefine(c *Class, file *classfile.Class) {
-	known := slices.Concat(c.Methods, c.removed)
+	known := c.methodsEver()
 	var methods, changed []*Method // changed: added or removed
 	var replaced []*Code
 	for i := range file.Methods {
@@ -232,7 +232,7 @@ func (m *Machine) family(c *Class) []*Class {
 func (m *Machine) redispatch(family []*Class, changed []*Method) {
 	c := family[0]
 	m.discardAllCompiled() // any of it may have assumed where a call goes
-	for i, method := range slices.Concat(c.Methods, c.removed) {
+	for i, method := range c.methodsEver() {
 		method.Index = int32(i)
 	}
 	for _, member := range family {
@@ -246,7 +246,7 @@ func (m *Machine) redispatch(family []*Class, changed []*Method) {
 	for _, method := range c.removed {
 		method.Overridden = true // its slot may hold another now
 	}
-	for _, method := range slices.Concat(c.Methods, c.removed) {
+	for _, method := range c.methodsEver() {
 		m.describeDispatch(method)
 	}
 	for _, code := range m.Codes[1:] {
@@ -367,3 +367,6 @@ func spellConstant(file *classfile.Class, index, depth int) string {
 		return fmt.Sprintf("%v %q %d", pool.Tag(index), pool.Text(index), pool.Bits(index))
 	}
 }
+
+// methodsEver returns a new list of the class's methods, and then those that a redefinition removed.
+func (c *Class) methodsEver() []*Method { return slices.Concat(c.Methods, c.removed) }

@@ -191,7 +191,7 @@ func (m *Machine) finishUnloading() {
 
 // codes lists the current code of each method that has any, even of one that a redefinition removed.
 func (c *Class) codes() (codes []*Code) {
-	for _, method := range slices.Concat(c.Methods, c.removed) {
+	for _, method := range c.methodsEver() {
 		if method.Code != nil {
 			codes = append(codes, method.Code)
 		}
@@ -264,7 +264,7 @@ func (m *Machine) bury(c *Class) {
 	}
 	m.Pools[c.Pool.ID] = nil
 	gone := m.tombstone()
-	for _, method := range slices.Concat(c.Methods, c.removed) {
+	for _, method := range c.methodsEver() {
 		if m.Methods[method.ID] = gone; method.Code != nil {
 			m.Codes[method.Code.ID] = gone.Code
 		}

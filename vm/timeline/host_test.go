@@ -48,7 +48,7 @@ func TestClosingAMachineClosesWhatItOpened(t *testing.T) {
 	for i := range counts {
 		t.Run("run", func(t *testing.T) { run(t, world.Config{}, "-cp", classes, "Leak") })
 		open, err := os.ReadDir("/proc/self/fd")
-		must(t, err)
+		javatest.Must(t, err)
 		counts[i] = len(open)
 	}
 	if counts[1] > counts[0] {

@@ -16,13 +16,6 @@ import (
 	"jdbg/vm/world"
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // outcome is what two runs of one log must agree on.
 type outcome struct {
 	status   int
@@ -35,14 +28,14 @@ type outcome struct {
 func newMachine(t testing.TB, door world.Config, args ...string) (*vm.VM, string) {
 	t.Helper()
 	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
-	must(t, err)
+	javatest.Must(t, err)
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
-	must(t, err)
+	javatest.Must(t, err)
 	parsed, err := options.Parse(args, javatest.Getenv, io.Discard)
-	must(t, err)
+	javatest.Must(t, err)
 	door.Streams, door.Echo = world.Streams{In: null, Out: out, Err: null}, door.Replay != nil
 	machine, err := vm.New(vm.Config{JDK: javatest.JDK(t), Options: parsed, World: door})
-	must(t, err)
+	javatest.Must(t, err)
 	t.Cleanup(func() { machine.Close(); out.Close(); null.Close() })
 	return machine, out.Name()
 }
@@ -51,7 +44,7 @@ func run(t testing.TB, door world.Config, args ...string) outcome {
 	t.Helper()
 	machine, output := newMachine(t, door, args...)
 	status, err := machine.Run()
-	must(t, err)
+	javatest.Must(t, err)
 	return outcome{status, machine.Ticks(), timeline.Checksum(machine.Machine), javatest.ReadFile(t, output)}
 }
 
