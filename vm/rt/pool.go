@@ -21,6 +21,7 @@ type Pool struct {
 	handles   []heap.Handle // see Hold
 	// inherited has the call sites that an earlier version of the class linked, by their constant's index.
 	inherited map[int]*Entry
+	outline   *Outline
 }
 
 // Entry is the outcome of resolving a constant. It never changes once it is there.

@@ -68,6 +68,18 @@ func (s *scheduler) Current() *Thread { return s.current }
 // Yield ends the current thread's slice.
 func (s *scheduler) Yield() { s.yielded = true }
 
+// GiveWay is Yield for the native on top of the stack. With nothing to give way to and nobody
+// watching, it does at once what the scheduler would, so that compiled code need not be left.
+func (t *Thread) GiveWay() {
+	m, top := t.Machine, t.Top()
+	if len(m.ready) > 0 || m.perturb != nil || top.Flags != 0 || top.Code.IsHooked() || !t.CanRun() || m.Stalled || m.hasPost.Load() || !m.World.Quiet() {
+		m.Yield()
+		return
+	}
+	m.turn += 2 // one to vacate and one to dispatch
+	m.renewSlice()
+}
+
 // Halt stops the machine.
 func (s *scheduler) Halt(exitCode int) {
 	if !s.halted {

@@ -74,6 +74,27 @@ func TestARunReplaysInEveryOtherTier(t *testing.T) {
 	}
 }
 
+func TestSpinningAloneReplays(t *testing.T) {
+	classes := javatest.CompileSources(t, map[string]string{"Main.java": `
+public class Main {
+    static volatile int round;
+
+    public static void main(String[] args) {
+        new Thread(() -> {
+            for (; round < 5; round++) java.util.concurrent.locks.LockSupport.parkNanos(1_000_000);
+        }).start();
+        long spins = 0;
+        for (; round < 5; spins++) Thread.onSpinWait();
+        System.out.println(spins);
+    }
+}`})
+	log := &world.Log{}
+	want := run(t, world.Config{Record: log}, "-cp", classes, "Main")
+	if got := run(t, world.Config{Replay: log}, "-Xint", "-cp", classes, "Main"); got != want {
+		t.Errorf("it replays as\n%v, not\n%v", got, want)
+	}
+}
+
 func TestUnloadingReplaysInAnotherTier(t *testing.T) {
 	for program, option := range map[string]string{"ClassUnloading": "-Xmx48m", "MetaspaceLimit": "-XX:MaxMetaspaceSize=1m"} {
 		t.Run(program, func(t *testing.T) {

@@ -49,10 +49,9 @@ func bindClass(table *bind.Table) {
 		"getDeclaredClasses0": declaredClasses,
 		"getDeclaringClass0":  ofClassFile(declaringClass),
 		"getEnclosingMethod0": ofClassFile(enclosingMethod),
-		"getSimpleBinaryName0": func(c *rt.Call) error {
-			inner, _ := c.Class(0).InnerClassEntry()
-			return c.ReturnRef(optionalString(c, inner.Name))
-		},
+		"getSimpleBinaryName0": ofClassFile(func(c *rt.Call, class *rt.Class) error {
+			return c.ReturnRef(optionalString(c, class.Pool.Outline().Inner.Name))
+		}),
 		"getGenericSignature0": ofClassFile(func(c *rt.Call, class *rt.Class) error {
 			return c.ReturnRef(optionalString(c, class.File.Attributes.Signature()))
 		}),
@@ -211,18 +210,18 @@ func declaredClasses(c *rt.Call) error {
 }
 
 func declaringClass(c *rt.Call, class *rt.Class) error {
-	inner, _ := class.InnerClassEntry()
-	if inner.Outer == 0 {
-		return c.ReturnRef(0)
+	outline := class.Pool.Outline()
+	if outline.Inner.Outer != 0 && outline.Declarer == nil {
+		outer, err := c.Thread.ResolveClass(class.Pool, outline.Inner.Outer)
+		if err == nil {
+			err = checkNesting(c, outer, class)
+		}
+		if err != nil {
+			return err
+		}
+		outline.Declarer = outer
 	}
-	outer, err := c.Thread.ResolveClass(class.Pool, inner.Outer)
-	if err == nil {
-		err = checkNesting(c, outer, class)
-	}
-	if err != nil {
-		return err
-	}
-	return c.ReturnClass(outer)
+	return c.ReturnClass(outline.Declarer)
 }
 
 // checkNesting fails unless outer lists this very class as a member, and not just one of its name.
@@ -240,7 +239,7 @@ func checkNesting(c *rt.Call, outer, inner *rt.Class) error {
 }
 
 func enclosingMethod(c *rt.Call, class *rt.Class) error {
-	classIndex, methodIndex := class.File.EnclosingMethod()
+	classIndex, methodIndex := class.Pool.Outline().EnclosingClass, class.Pool.Outline().EnclosingMethod
 	if classIndex == 0 {
 		return c.ReturnRef(0)
 	}

@@ -77,7 +77,7 @@ func describeBacktrace(c *rt.Call, backtrace heap.Ref) error {
 
 // DescribeFrame fills in a StackTraceElement.
 func DescribeFrame(c *rt.Call, element rt.Object, at rt.Location) {
-	class := at.Code.Method.Class
+	class, outline := at.Code.Method.Class, at.Code.Pool.Outline()
 	literal := func(field, text string) {
 		if text != "" {
 			element.SetRef(field, c.Literal(text))
@@ -89,9 +89,9 @@ func DescribeFrame(c *rt.Call, element rt.Object, at rt.Location) {
 	}
 	literal("moduleName", class.Module.Name)
 	literal("moduleVersion", class.Module.Version)
-	literal("declaringClass", class.String())
+	literal("declaringClass", outline.Name)
 	literal("methodName", at.Code.Method.Name)
-	literal("fileName", at.Code.Pool.File.SourceFile())
+	literal("fileName", outline.SourceFile)
 	element.SetInt("lineNumber", int32(at.Line()))
 }
 

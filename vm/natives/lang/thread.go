@@ -83,7 +83,7 @@ func startService(c *rt.Call) error {
 func liveThreads(c *rt.Call) error { return c.ReturnRef(c.ThreadObjects(c.LiveThreads())) }
 
 func yield(c *rt.Call) error {
-	c.Yield()
+	c.Thread.GiveWay()
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"jdbg/vm/heap"
@@ -39,13 +41,8 @@ func bindUnsafe(table *bind.Table) {
 			}
 			return nil
 		},
-		"copyMemory0": func(c *rt.Call) error { copyMemory(c); return nil },
-		"copySwapMemory0": func(c *rt.Call) error {
-			for element := range slices.Chunk(copyMemory(c), int(c.Long(6))) {
-				slices.Reverse(element)
-			}
-			return nil
-		},
+		"copyMemory0":     func(c *rt.Call) error { copyMemory(c); return nil },
+		"copySwapMemory0": func(c *rt.Call) error { swapBytes(copyMemory(c), int(c.Long(6))); return nil },
 	}
 	bindAccessors(methods, 'L', "Reference")
 	for typ, name := range primitiveNames {
@@ -103,6 +100,23 @@ func copyMemory(c *rt.Call) (target []byte) {
 	target = c.Heap.Bytes(address(c, 3), int(c.Long(5)))
 	copy(target, c.Heap.Bytes(address(c, 1), len(target)))
 	return target
+}
+
+// swapBytes reverses each element of 2, 4 or 8 bytes, a word at a time.
+func swapBytes(memory []byte, size int) {
+	const lowBytes = 0x00ff00ff00ff00ff
+	words, rest := len(memory)&^7, memory[len(memory)&^7:]
+	for i := 0; i < words; i += 8 {
+		word := memory[i : i+8 : i+8]
+		if x := binary.LittleEndian.Uint64(word); size == 2 {
+			binary.LittleEndian.PutUint64(word, x&lowBytes<<8|x>>8&lowBytes)
+		} else {
+			binary.LittleEndian.PutUint64(word, bits.RotateLeft64(bits.ReverseBytes64(x), 8*size))
+		}
+	}
+	for element := range slices.Chunk(rest, size) {
+		slices.Reverse(element)
+	}
 }
 
 func reallocateMemory(c *rt.Call) error {

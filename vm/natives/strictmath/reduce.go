@@ -2,7 +2,6 @@ package strictmath
 
 import (
 	"math"
-	"math/big"
 	"slices"
 )
 
@@ -72,7 +71,7 @@ func reduceByDigits(x float64) (n int, y, tail float64) {
 	const wanted = 4 // significant digits
 	significand, exponent := math.Frexp(x)
 	exponent -= digitBits
-	var digits []int64
+	digits := make([]int64, 0, 3)
 	for significand != 0 {
 		var whole float64
 		whole, significand = math.Modf(significand * (1 << digitBits))
@@ -80,36 +79,49 @@ func reduceByDigits(x float64) (n int, y, tail float64) {
 	}
 	first := max((exponent-3)/digitBits, 0)
 	for last := first + wanted; ; {
-		product := new(big.Int)
-		for column := first; column <= last; column++ {
-			var sum int64
+		product, carry := make([]int64, 0, 16), int64(0) // the least significant first
+		for column := last; column >= first; column-- {
 			for i, digit := range digits[:min(len(digits), column+1)] {
-				sum += digit * twoOverPi[column-i]
+				carry += digit * twoOverPi[column-i]
 			}
-			product.Lsh(product, digitBits).Add(product, big.NewInt(sum))
+			product, carry = append(product, carry&digitMask), carry>>digitBits
 		}
-		point := uint(digitBits*(last+1) - exponent)
-		nearest := new(big.Int).Rsh(product, point-1)
-		nearest.Add(nearest, big.NewInt(1)).Rsh(nearest, 1)
-		n = int(nearest.Bit(1)<<1 | nearest.Bit(0))
-		fraction := product.Sub(product, nearest.Lsh(nearest, point))
-		if length := (fraction.BitLen() + digitBits - 1) / digitBits; length <= wanted {
-			last += wanted + 1 - length
+		point := digitBits*(last+1) - exponent
+		n, sign, fraction := round(append(product, carry&digitMask), point)
+		if len(fraction) <= wanted {
+			last += wanted + 1 - len(fraction)
 			continue
 		}
-		sign := float64(fraction.Sign())
-		y, tail = timesQuarterTurn(fraction.Abs(fraction), -int(point))
+		y, tail = timesQuarterTurn(fraction, -point)
 		return n, sign * y, sign * tail
 	}
 }
 
-// timesQuarterTurn returns fraction × 2^exponent × π/2 in two parts. It consumes fraction.
-func timesQuarterTurn(fraction *big.Int, exponent int) (y, tail float64) {
+// round splits digits, whose lowest bits up to point are a fraction, into the nearest integer
+// modulo 4 and the difference from that. The difference takes their place, and has no leading zeros.
+func round(digits []int64, point int) (n int, sign float64, difference []int64) {
+	bit := func(i int) int { return int(digits[i/digitBits] >> (i % digitBits) & 1) }
+	n, sign, difference = bit(point+1)<<1|bit(point), 1, digits[:point/digitBits+1]
+	if bit(point-1) != 0 {
+		n, sign = (n+1)%4, -1
+		var borrow int64
+		for i, digit := range difference {
+			difference[i], borrow = (borrow-digit)&digitMask, (borrow-digit)>>digitBits
+		}
+	}
+	difference[len(difference)-1] &= 1<<(point%digitBits) - 1
+	for len(difference) > 0 && difference[len(difference)-1] == 0 {
+		difference = difference[:len(difference)-1]
+	}
+	return n, sign, difference
+}
+
+// timesQuarterTurn returns fraction × 2^exponent × π/2 in two parts.
+func timesQuarterTurn(fraction []int64, exponent int) (y, tail float64) {
 	quarterTurn := [...]float64{0x1.921fb4p0, 0x1.4442dp-24, 0x1.846988p-48, 0x1.8cc516p-72, 0x1.01b838p-96}
-	var columns []float64 // the least significant first
-	for ; fraction.Sign() != 0; exponent += digitBits {
-		columns = append(columns, math.Ldexp(float64(fraction.Bits()[0]&digitMask), exponent))
-		fraction.Rsh(fraction, digitBits)
+	columns, unit := make([]float64, 0, 16), math.Ldexp(1, exponent) // the least significant first
+	for _, digit := range fraction {
+		columns, unit = append(columns, float64(digit)*unit), unit*(1<<digitBits)
 	}
 	for i := range columns {
 		var sum float64

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+	"unsafe"
 
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
@@ -125,7 +126,7 @@ func bindStreams[T any, S interface {
 				if spare = nil; s == nil {
 					s = new(T)
 				} else {
-					*s = *new(T)
+					clear(unsafe.Slice((*T)(s), 1)) // assigning a zero one would first make that, on the heap
 				}
 				configure(c, s)
 				s.reset()

@@ -140,12 +140,12 @@ final class VMMath {
     /** The sine of x plus a number of quarter turns. */
     private static double sin(double x, int quarters, boolean lost) {
         double y, tail;
-        if (Math.abs(x) < 0x1p27) {
+        if (Math.abs(x) < 0x1p42) {
             final double first = 0x1.921fb54442d18p0, second = 0x1.1a62633145c07p-54, third = -0x1.f1976b7ed8fbcp-110; // of a quarter turn
             double n = Math.rint(x * (1 / first)), coarse = Math.fma(-n, first, x), fine = -n * second;
             y = coarse + fine;
             tail = lostOfSum(coarse, fine, y) + (Math.fma(-n, second, -fine) - n * third);
-            quarters += (int) n;
+            quarters += (int) (long) n;
         } else {
             double[] reduced = reduce(x);
             y = reduced[1];
