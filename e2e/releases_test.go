@@ -65,7 +65,29 @@ class Internals {
 	static List<String> ours(StackTraceElement[] trace) {
 		return Arrays.stream(trace).filter(e -> e.getModuleName() == null).map(Object::toString).toList();
 	}
+	static long total;
+	static void generate(int depth) {
+		if (depth > 0) { generate(depth - 1); total += depth; generate(depth - 1); } else Continuation.yield(INNER);
+	}
+	static void runAt(int depth, Continuation c) {
+		if (depth > 0) runAt(depth - 1, c); else c.run();
+	}
+	// Compiled frames come back at other depths, and a continuation that is dropped takes its locals along.
+	static void generators() {
+		var generator = new Continuation(INNER, () -> generate(16));
+		for (int i = 0; !generator.isDone(); i++) runAt(i % 9, generator);
+		var local = new java.lang.ref.WeakReference<?>[1];
+		new Continuation(INNER, () -> {
+			var object = new Object();
+			local[0] = new java.lang.ref.WeakReference<>(object);
+			generate(1);
+			System.out.println(object);
+		}).run();
+		System.gc();
+		System.out.println(total + " " + local[0].get());
+	}
 	void main() throws Exception {
+		generators();
 		var outer = new Continuation(OUTER, Internals::outer);
 		outer.run();
 		System.out.println(ours(outer.getStackTrace()));

@@ -160,6 +160,9 @@ func (c *Compiler) countNativeCall(code *rt.Code) {
 		return
 	}
 	if stub, ok := stubOf(code.Method); ok {
+		if stub >= mach.StubTrace {
+			c.needMemos()
+		}
 		*c.machine.Heap.U64(code.Method.Record + rt.RecordEntry) = uint64(c.stubs[stub])
 	} else if front.HasIntrinsic(code) && !c.options.BaselineOnly {
 		c.optimize(code, atEntry)
@@ -176,6 +179,12 @@ func stubOf(native *rt.Method) (mach.Stub, bool) {
 		return mach.StubClone, true
 	case "java.lang.reflect.Array.newArray", "java.lang.VMHelper.newArray":
 		return mach.StubNewArray, true
+	case "java.lang.Throwable.fillInStackTrace":
+		return mach.StubTrace, true
+	case "java.lang.VMHelper.describeIndex":
+		return mach.StubDescribeIndex, true
+	case "java.lang.VMHelper.describeCast":
+		return mach.StubDescribeCast, true
 	}
 	return 0, false
 }

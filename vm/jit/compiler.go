@@ -35,6 +35,7 @@ type Compiler struct {
 	dependents    map[any][]*unit
 	constants     []*unit // those that have any
 	scratch       []rt.Value
+	memos         *mach.Memos
 	perfMap       *os.File
 	history       []Event
 	spent         atomic.Int64 // nanoseconds; the worker adds to it too
@@ -101,6 +102,7 @@ func (c *Compiler) Attach(m *rt.Machine) {
 	c.machine, m.Compiler = m, c
 	c.prepareForFaults()
 	*m.Heap.Word(mach.WordMirrorShape) = m.Known.MirrorClass
+	*m.Heap.Word(mach.WordCause) = m.Known.Cause
 	for stub, address := range c.stubs {
 		*m.Heap.U64(mach.Stub(stub).Slot()) = uint64(address)
 	}
@@ -161,6 +163,7 @@ func (c *Compiler) dependOn(u *unit, dependency any) {
 
 // VisitConstants implements rt.Compiler.
 func (c *Compiler) VisitConstants(visit func(*heap.Ref)) {
+	c.forgetMemos()
 	for _, u := range c.constants {
 		for _, constant := range u.constants {
 			visit(c.machine.Heap.RefAt(constant))

@@ -80,3 +80,40 @@ public class Main {
 		t.Errorf("%d of %d throws left compiled code", reported, all)
 	}
 }
+
+func TestAnIgnoredThrowIsAskedAboutAgainOnAnotherStack(t *testing.T) {
+	classes := javatest.CompileSources(t, map[string]string{"Main.java": `
+public class Main {
+    static void fail() { throw new IllegalStateException(); }
+    static void usual() { fail(); }
+    static void wanted() { fail(); }
+
+    public static void main(String[] args) {
+        for (int i = 0; i < 5000; i++) {
+            try {
+                if (i % 10 == 0) wanted(); else usual();
+            } catch (RuntimeException e) {
+            }
+        }
+    }
+}`})
+	machine, run := newMachine(t, world.Config{}, "-Xcomp", "-cp", classes, "Main")
+	isWanted := func(thread *rt.Thread) bool {
+		for a := range thread.Activations {
+			if a.Code.Method.Name == "wanted" {
+				return true
+			}
+		}
+		return false
+	}
+	seen := 0
+	machine.Hooks.IgnoresThrow = func(thread *rt.Thread, _ heap.Ref) bool { return !isWanted(thread) }
+	machine.Hooks.Thrown = func(thread *rt.Thread) {
+		if isWanted(thread) {
+			seen++
+		}
+	}
+	if run(); seen != 500 {
+		t.Errorf("%d of the 500 wanted throws were reported", seen)
+	}
+}

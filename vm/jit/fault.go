@@ -30,15 +30,14 @@ func (c *Compiler) prepareForFaults() {
 	catchBusErrors()
 }
 
-// noticeFault undoes what the handler did to the code that has just left, if anything.
+// noticeFault undoes what the handler did to the code that has just left, given that it did something.
 func (c *Compiler) noticeFault() {
-	if f := c.faults(); f.count > 0 {
-		for place := range uintptr(parkingPlaces) {
-			f.unpark(place)
-		}
-		f.count, c.faulted = 0, true
-		*c.machine.Heap.U64(mach.WordTicks) += faultTicks
+	f := c.faults()
+	for place := range uintptr(parkingPlaces) {
+		f.unpark(place)
 	}
+	f.count, c.faulted = 0, true
+	*c.machine.Heap.U64(mach.WordTicks) += faultTicks
 }
 
 //go:nosplit

@@ -98,6 +98,7 @@ func (c *Compiler) Settle(t *rt.Thread) {
 func (c *Compiler) execute(t *rt.Thread, stub mach.Stub) {
 	h, s := c.machine.Heap, t.Tier.(*machineStack)
 	*h.U64(mach.WordFPLimit), *h.U64(mach.WordMachineLimit) = uint64(c.host(t.StackLimit)), uint64(s.limit())
+	*h.Word(mach.WordStacks) = 0
 	enter(c.ready(t, stub), h.Pointer(0), c)
 	if c.faulted {
 		c.faulted = false
@@ -110,12 +111,15 @@ func (c *Compiler) ready(t *rt.Thread, stub mach.Stub) uintptr {
 	m := c.machine
 	*m.Heap.U64(mach.WordSP), *m.Heap.U64(mach.WordTicks) = uint64(t.Top().MachineSP), uint64(m.Budget-mach.TickMargin)
 	*m.Heap.U64(mach.WordWatched) = uint64(rt.Bool(t.WatchesThrows()))
+	*m.Heap.U64(mach.WordFollowed) = uint64(rt.Bool(t.FollowsThrows()))
 	return c.stubs[stub]
 }
 
 // handleExit returns the stub by which the code that has just left can go on, or 0.
 func (c *Compiler) handleExit() uintptr {
-	c.noticeFault()
+	if c.faults().count > 0 {
+		c.noticeFault()
+	}
 	m, h, t := c.machine, c.machine.Heap, c.machine.Current()
 	s := t.Tier.(*machineStack)
 	s.top, m.Budget = uintptr(*h.U64(mach.WordSP)), int64(*h.U64(mach.WordTicks))+mach.TickMargin
@@ -162,26 +166,30 @@ func (c *Compiler) holdsElidedMonitors(t *rt.Thread, run int) bool {
 
 // handleCall enters a method that compiled code called. It reports whether that has already returned, as most natives do.
 func (c *Compiler) handleCall(t *rt.Thread, exit mach.Exit, fp heap.Addr) bool {
-	m, depth := c.machine, len(t.Frames)
-	method := m.MethodOfRecord(*m.Heap.Word(mach.WordRecord))
+	m := c.machine
+	method, wanted := m.MethodOfRecord(*m.Heap.Word(mach.WordRecord)), *m.Heap.Word(mach.WordWanted)
+	*m.Heap.Word(mach.WordWanted) = 0
 	var err error
 	if exit == mach.ExitDispatch {
-		method, err = t.Dispatch(m.ClassOf(*m.Heap.RefAt(fp)), method)
+		if method, err = t.Dispatch(m.ClassOf(*m.Heap.RefAt(fp)), method); err != nil {
+			t.Fail(err)
+			return false
+		}
 	}
-	if err == nil {
-		err = t.Enter(method, fp, 0)
-	}
-	if err != nil {
-		t.Fail(err)
+	code := method.Code
+	if code == nil || code.Native == nil || code.Synchronized || code.IsHooked() || m.Budget <= 1 || !t.CanRun() {
+		if err = t.Enter(method, fp, 0); err != nil {
+			t.Fail(err)
+		}
 		return false
 	}
-	if code := method.Code; code.Native == nil || code.Synchronized || !t.CanRun() {
+	if c.countNativeCall(code); !t.CallNative(code, fp) {
 		return false
 	}
-	c.countNativeCall(method.Code)
-	t.Top().Flags &^= rt.Entering
-	t.RunNative()
-	return len(t.Frames) == depth && t.Top().Flags&rt.Compiled != 0 && t.CanRun() && c.hasTicks()
+	if wanted != 0 {
+		c.remember(t, wanted, *m.Heap.RefAt(fp))
+	}
+	return t.CanRun() && c.hasTicks()
 }
 
 // handleSite deals with an ExitSite, and returns as handleExit does.
@@ -189,7 +197,7 @@ func (c *Compiler) handleSite(t *rt.Thread) uintptr {
 	f := c.innermost(t, len(t.Frames)-1)
 	switch {
 	case f.Optimized == nil:
-	case f.Reason == mach.Poll && c.hasTicks(), f.Reason == mach.Raise && t.MayThrowUnseen(c.takeThrown()):
+	case f.Reason == mach.Poll && c.hasTicks(), f.Reason == mach.Raise && c.mayThrowUnseen(t):
 		return c.ready(t, mach.StubRestore)
 	case f.Reason == mach.Allocate:
 		if c.allocate(t, f.Optimized, int64(f.Ticks)) {

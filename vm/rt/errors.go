@@ -52,7 +52,7 @@ const (
 
 // NullPointer is the error that throws a NullPointerException with no message of its own.
 func NullPointer() error {
-	return &Exception{Class: "java/lang/NullPointerException", raiser: RaiseNullPointer}
+	return &Exception{Class: nullPointerException, raiser: RaiseNullPointer}
 }
 
 // DivisionByZero is the error for an integer divisor of zero.

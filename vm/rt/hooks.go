@@ -34,6 +34,7 @@ type Hooks struct {
 	// Thrown is called when t.Exception has been thrown, with all frames still there.
 	Thrown func(t *Thread)
 	// IgnoresThrow reports that Thrown would do nothing if the top frame threw a throwable now, so that compiled code need not leave.
+	// That takes the answer to hold for the same class and stack, until the thread next leaves it.
 	IgnoresThrow func(t *Thread, throwable heap.Ref) bool
 	// FramePopped is called as a Watched frame, still on top, returns or throws.
 	FramePopped func(t *Thread, thrown heap.Ref)

@@ -105,7 +105,7 @@ type Machine struct {
 type Known struct {
 	Object, Class, String, Thread, Throwable, Cloneable, Serializable, Reference *Class
 
-	backtrace, traceDepth    heap.Addr
+	Backtrace, TraceDepth    heap.Addr
 	Cause                    heap.Addr // of a Throwable
 	StringValue, StringCoder heap.Addr
 	MirrorClass              heap.Addr // injected into Class: its shape
@@ -255,7 +255,7 @@ func (m *Machine) loadCoreClasses() error {
 		*core.class = class
 	}
 	k.StringValue, k.StringCoder = k.String.Offset("value"), k.String.Offset("coder")
-	k.backtrace, k.traceDepth, k.Cause = k.Throwable.Offset("backtrace"), k.Throwable.Offset("depth"), k.Throwable.Offset("cause")
+	k.Backtrace, k.TraceDepth, k.Cause = k.Throwable.Offset("backtrace"), k.Throwable.Offset("depth"), k.Throwable.Offset("cause")
 	references := &m.Heap.References
 	references.Referent = k.Reference.Offset("referent")
 	references.Next = k.Reference.Offset("next")

@@ -42,8 +42,33 @@ func (t *Thread) RunNative() {
 	c.Code, c.fp, c.result = code, fp, 0
 	if err := native(c); err != nil {
 		t.Fail(err)
-	} else if result := c.result; !code.IsHooked() || !t.lingers(result) {
-		*c.Slot(fp) = result
+	} else {
+		t.finishNative(code, fp, c.result)
+	}
+}
+
+// CallNative is Enter and RunNative for compiled code's call of a native that is neither hooked nor synchronized.
+// It reports whether that has returned, with the run still on top.
+func (t *Thread) CallNative(code *Code, fp heap.Addr) bool {
+	c, depth := &t.call, len(t.Frames)
+	c.Budget--
+	t.Push(code, fp, 0, 0)
+	c.Code, c.fp, c.result = code, fp, 0
+	if err := code.Native(c); err != nil {
+		t.Fail(err)
+		return false
+	}
+	if len(t.Frames) != depth+1 || t.Frames[depth].Flags != 0 || t.Frames[depth-1].Flags&Compiled == 0 || code.IsHooked() {
+		t.finishNative(code, fp, c.result)
+		return false
+	}
+	*c.Slot(fp), t.Frames = c.result, t.Frames[:depth]
+	return true
+}
+
+func (t *Thread) finishNative(code *Code, fp heap.Addr, result Value) {
+	if !code.IsHooked() || !t.lingers(result) {
+		*t.Machine.Slot(fp) = result
 		t.Return()
 	}
 }

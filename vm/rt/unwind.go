@@ -18,8 +18,11 @@ func (t *Thread) Raise(exception heap.Ref) {
 // WatchesThrows reports whether Raise may care about any throwable at all.
 // While it does not, it cares only about one with TraitNotable or a cause.
 func (t *Thread) WatchesThrows() bool {
-	return t.Machine.Hooks.Thrown != nil || t.raising != nil || len(t.handling) > 0
+	return t.Machine.Hooks.Thrown != nil || t.FollowsThrows()
 }
+
+// FollowsThrows is WatchesThrows for the history alone.
+func (t *Thread) FollowsThrows() bool { return t.raising != nil || len(t.handling) > 0 }
 
 // MayThrowUnseen reports whether neither a debugger nor the history wants to see the top frame throw a throwable.
 func (t *Thread) MayThrowUnseen(throwable heap.Ref) bool {
@@ -33,7 +36,7 @@ func (t *Thread) isUnremarkable(throwable heap.Ref) bool {
 	if class := m.ClassOf(throwable); *m.traitsOf(throwable)&TraitNotable != 0 && class.isNotable() && !class.Extends(invocationTarget) {
 		return false
 	}
-	return t.raising == nil && len(t.handling) == 0 && m.FailureOf(throwable) == nil
+	return !t.FollowsThrows() && m.FailureOf(throwable) == nil
 }
 
 // Unwind pops frames until one handles the thread's Exception. If mayResume is
@@ -148,13 +151,24 @@ func (r *Tracer) Add(code *Code, pc int32) bool {
 	return len(r.packed) < r.machine.TraceDepth()
 }
 
+// A NullPointerException makes its message when first asked, unless this field says that it has.
+const (
+	nullPointerException          = "java/lang/NullPointerException"
+	messageState, messageComputed = "extendedMessageState", 2
+)
+
+// MayRepeat reports whether the native that has just given a throwable its backtrace, or returned a message for one, did nothing else.
+func (t *Thread) MayRepeat(result heap.Ref) bool {
+	m := t.Machine
+	return t.raising == nil && (m.ClassOf(result).Name != nullPointerException || m.Object(result).Int(messageState) != messageComputed)
+}
+
 // isConstructing reports whether an activation, above which all are left out, is part of making the throwable.
 func (r *Tracer) isConstructing(code *Code) bool {
 	method := code.Method
-	if code.Hidden && !method.Class.isHelper && r.class.Name == "java/lang/NullPointerException" {
+	if code.Hidden && !method.Class.isHelper && r.class.Name == nullPointerException {
 		// The instruction that failed is not in the trace, so no message may be made from it.
-		const computed = 2
-		r.machine.Object(r.throwable).SetInt("extendedMessageState", computed)
+		r.machine.Object(r.throwable).SetInt(messageState, messageComputed)
 	}
 	if method.Name != "<init>" && method.Name != "fillInStackTrace" {
 		return false
@@ -186,8 +200,8 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 	if r.keepers[0] = backtrace; len(r.keepers) > 1 {
 		backtrace = m.NewArrayOf(m.Known.Object, r.keepers)
 	}
-	m.Heap.StoreRef(throwable.Addr()+m.Known.backtrace, backtrace)
-	*m.Heap.U32(throwable.Addr() + m.Known.traceDepth) = uint32(len(r.packed))
+	m.Heap.StoreRef(throwable.Addr()+m.Known.Backtrace, backtrace)
+	*m.Heap.U32(throwable.Addr() + m.Known.TraceDepth) = uint32(len(r.packed))
 }
 
 // Packed is a location in a form that can be kept in the heap.
@@ -204,9 +218,9 @@ func (m *Machine) Backtrace(backtrace heap.Ref) []Location {
 	if m.Heap.KindOf(m.Heap.ShapeOf(backtrace)) == heap.RefArray {
 		backtrace = m.Refs(backtrace)[0]
 	}
-	var locations []Location
-	for _, packed := range heap.Elements[int64](m.Heap, backtrace) {
-		locations = append(locations, m.Unpack(packed))
+	locations := make([]Location, m.Heap.Length(backtrace))
+	for i, packed := range heap.Elements[int64](m.Heap, backtrace) {
+		locations[i] = m.Unpack(packed)
 	}
 	return locations
 }

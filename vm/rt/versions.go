@@ -63,7 +63,7 @@ func (m *Machine) namedCodes() []bool {
 	for object := range m.Heap.Objects() {
 		switch class := m.ClassOf(object); {
 		case class.IsSubtypeOf(m.Known.Throwable):
-			for _, at := range m.Backtrace(*m.Heap.RefAt(object.Addr() + m.Known.backtrace)) {
+			for _, at := range m.Backtrace(*m.Heap.RefAt(object.Addr() + m.Known.Backtrace)) {
 				named[at.Code.ID] = true
 			}
 		case continuation != nil && class.IsSubtypeOf(continuation):

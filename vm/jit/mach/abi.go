@@ -47,8 +47,13 @@ const (
 	WordFPLimit      // the thread's StackLimit as a host address
 	WordMachineLimit // how low the machine stack may go
 	WordMirrorShape  // the offset in a Class object of the shape that it stands for
+	WordCause        // and that in a Throwable of its cause
 	WordThrown       // an exception on its way to the code that takes it, or else null
 	WordWatched      // not zero if rt.Thread.WatchesThrows
+	WordFollowed     // and if rt.Thread.FollowsThrows
+	WordMemos        // the address of the Memos, once a stub needs them
+	WordStacks       // how many bytes of Memos.Stacks are in use
+	WordWanted       // the Memo that a stub has just found empty, or 0
 	WordFaults       // and the next seven
 
 	wordStubs = WordFaults + 8*8

@@ -42,13 +42,17 @@ const catchMark = 0x54401f0f
 
 // TestUnseen jumps to ask unless it is plain that nothing wants to see a throwable thrown. Its cause is at that offset.
 func (m *Emitter) TestUnseen(throwable Reg, cause int32, ask Label) {
+	m.testUnwatched(throwable, Field(throwable, cause), WordWatched, ask)
+}
+
+func (m *Emitter) testUnwatched(throwable Reg, cause Operand, watched heap.Addr, ask Label) {
 	done := m.NewLabel()
 	m.Emit(Mov, D, RAX, Field(throwable, heap.ShapeOffset))
 	m.Emit(Mov, D, RAX, Record(RAX, rt.ShapeTraits))
 	m.Imm(And, D, R(RAX), rt.TraitNotable)
-	m.Emit(Or, D, RAX, Word(WordWatched))
+	m.Emit(Or, D, RAX, Word(watched))
 	m.Jcc(NotEqual, ask)
-	m.Emit(Mov, D, RAX, Field(throwable, cause))
+	m.Emit(Mov, D, RAX, cause)
 	m.Emit(Cmp, D, RAX, R(throwable))
 	m.Jcc(Equal, done)
 	m.Emit(Test, D, RAX, R(RAX))

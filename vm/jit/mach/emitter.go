@@ -43,7 +43,11 @@ func (m *Emitter) JumpStub(s Stub) { m.Emit(JmpTo, D, 0, Word(s.Slot())) }
 
 // Leave exits at a site. If the runtime resumes the code, every register is as it was.
 func (m *Emitter) Leave(site Site) {
-	m.callStub(stubSite)
+	if site.Reason == Raise {
+		m.callStub(stubRaise)
+	} else {
+		m.callStub(stubSite)
+	}
 	m.addSite(site)
 }
 

@@ -34,7 +34,12 @@ const (
 	StubCopyMemory
 	StubClone
 	StubNewArray
+	// And these for Throwable.fillInStackTrace, and the helper's describeIndex and describeCast, which need the Memos.
+	StubTrace
+	StubDescribeIndex
+	StubDescribeCast
 	stubSite
+	stubRaise
 	stubSubtype   // sets Equal if the shape in RAX is a subtype of that in RDX
 	stubLock      // sets Equal if it locked the object in RAX for the owner in RDX
 	stubUnlock    // sets Equal if it unlocked the object in RAX
@@ -118,14 +123,18 @@ func Stubs() (text []byte, offsets []int32) {
 			a.Emit(MovStore, Q, RDX, Word(WordRecord))
 			exit(ExitDispatch)
 		},
-		StubArrayCopy:  func() { m.arrayCopyStub(call) },
-		StubCopyMemory: func() { m.copyMemoryStub(call) },
-		StubClone:      func() { m.cloneStub(call) },
-		StubNewArray:   func() { m.newArrayStub(call) },
+		StubArrayCopy:     func() { m.arrayCopyStub(call) },
+		StubCopyMemory:    func() { m.copyMemoryStub(call) },
+		StubClone:         func() { m.cloneStub(call) },
+		StubNewArray:      func() { m.newArrayStub(call) },
+		StubTrace:         func() { m.traceStub(call) },
+		StubDescribeIndex: func() { m.describeIndexStub(call) },
+		StubDescribeCast:  func() { m.describeCastStub(call) },
 		stubSite: func() {
 			m.eachSavedRegister(func(r Reg, saved Operand) { m.Store('J', r, saved) })
 			exit(ExitSite)
 		},
+		stubRaise:     m.raiseStub,
 		stubSubtype:   m.subtypeStub,
 		stubLock:      m.lockStub,
 		stubUnlock:    m.unlockStub,
