@@ -155,6 +155,8 @@ func (r *REPL) execute(line string) bool {
 		return true
 	case errors.Is(err, errUsage):
 		err = fmt.Errorf("write %s. `help %s` has examples", strings.TrimSpace(v.name()+" "+v.usage), v.name())
+	case errors.Is(err, debugger.ErrEnded) && r.recorded:
+		err = errors.New("the program has ended. `rev next` goes back into it, and `restart` runs it again")
 	case errors.Is(err, debugger.ErrEnded):
 		err = errors.New("the program has ended. `restart` runs it again")
 	case errors.Is(err, context.Canceled):
@@ -204,10 +206,12 @@ func look(f func(s stopped, arg string) error) func(*REPL, string) error {
 }
 
 func (r *REPL) do(f func(stopped) error) error {
-	return r.session.Do(func(d *debugger.Target) error {
-		if r.thread = d.Thread(r.thread.ID); r.thread == nil { // it has ended, or belongs to another time
-			r.thread, r.depth = d.LiveThreads()[0], 0
-		}
-		return f(stopped{r, d, inspect.ViewOn(r.ctx, r.thread)})
-	})
+	return r.session.Do(func(d *debugger.Target) error { return f(r.stoppedIn(d)) })
+}
+
+func (r *REPL) stoppedIn(d *debugger.Target) stopped {
+	if r.thread = d.Thread(r.thread.ID); r.thread == nil { // it has ended, or belongs to another time
+		r.thread, r.depth = d.LiveThreads()[0], 0
+	}
+	return stopped{r, d, inspect.ViewOn(r.ctx, r.thread)}
 }

@@ -20,6 +20,8 @@ type run struct {
 	started bool
 	ended   bool
 	status  int
+	// recorded says that the run has a past, and mayRestart that a stop has been added since its end.
+	recorded, mayRestart bool
 
 	thread   *rt.Thread // the selected one, and its frame
 	depth    int
@@ -48,7 +50,7 @@ func (r *REPL) start() error {
 		defer r.Share(session)
 	}
 	return session.Do(func(d *debugger.Target) error {
-		r.thread = d.Main
+		r.thread, r.recorded = d.Main, d.Timeline != nil
 		d.PauseOnDeadlock()
 		d.Listen(r.listener(r))
 		r.uncaught = debugger.Catch("uncaught", "")
@@ -96,6 +98,11 @@ func (r *REPL) printTrace(t *rt.Thread, e debugger.Event) {
 
 // resume lets the program run, after prepare, and shows where it stops.
 func (r *REPL) resume(prepare func(stopped) error) error {
+	if r.ended && r.mayRestart {
+		if err := r.restart(""); err != nil {
+			return err
+		}
+	}
 	err := r.do(func(s stopped) error {
 		err := prepare(s)
 		if err == nil {

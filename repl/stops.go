@@ -40,11 +40,11 @@ func stopVerbs() []verb {
   break Main.java:9 lambda 2    the line's second lambda
   break Main.java:9 call add    just before the line calls add
   break Main.java:5 if i == 1000
-` + clausesHelp, beforeRun(stopped.breakAt), completePlace},
+` + clausesHelp, beforeMove(stopped.breakAt), completePlace},
 		{"trace", "PLACE [MESSAGE]", "Print a message at a place, without stopping", `  trace Main.add                     prints the frame's variables
   trace Main.java:5 total is {total}
   trace Main.java:5 "i = {i}" if i % 100 == 0
-A message in quotes can be followed by the clauses of break.`, beforeRun(stopped.trace), completePlace},
+A message in quotes can be followed by the clauses of break.`, beforeMove(stopped.trace), completePlace},
 		{"watch", "[read] EXPR", "Stop before a field, an element or a local is written", `  watch total          a local of this frame
   watch order.state    that field of that object
   watch Order.state    that field of every Order
@@ -55,7 +55,7 @@ A message in quotes can be followed by the clauses of break.`, beforeRun(stopped
   catch escaping RuntimeException    only those that leave the program's code for the JDK's
   catch clinit                       only those that will fail a class's initialiser
   catch SQLException if $exception.getErrorCode() == 42102
-The program stops at every uncaught exception, until ` + "`clear uncaught`.\n" + clausesHelp, beforeRun(stopped.catch), completeClass},
+The program stops at every uncaught exception, until ` + "`clear uncaught`.\n" + clausesHelp, beforeMove(stopped.catch), completeClass},
 		{"breakpoints", "", "List the stops, with their hits, and why any is not set", "", (*REPL).listStops, nil},
 		{"clear delete", "[NUMBER…|PLACE|uncaught]", "Remove some stops, or all", "  clear 2 3\n  clear Main.java:5", (*REPL).clear, completePlace},
 		{"disable", "[NUMBER…]", "Keep some stops, or all, from stopping", "", look(stopped.disable), nil},
@@ -63,15 +63,12 @@ The program stops at every uncaught exception, until ` + "`clear uncaught`.\n" +
 	}
 }
 
-// beforeRun is look for a verb that prepares for what is to come, and so restarts a program that has ended.
-func beforeRun(f func(stopped, string) error) func(*REPL, string) error {
+// beforeMove is look for a verb that prepares for a move. After the program's end, the user may mean to go
+// back or to run it again, so the recording stays until a move forwards restarts it.
+func beforeMove(f func(stopped, string) error) func(*REPL, string) error {
 	return func(r *REPL, arg string) error {
-		if r.ended {
-			if err := r.restart(""); err != nil {
-				return err
-			}
-		}
-		return look(f)(r, arg)
+		r.mayRestart = r.ended
+		return r.session.Inspect(func(d *debugger.Target) error { return f(r.stoppedIn(d), arg) })
 	}
 }
 
