@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 
 	"jdbg/vm/heap"
+	"jdbg/vm/jit/baseline"
 	"jdbg/vm/jit/mach"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
@@ -34,6 +35,7 @@ type Compiler struct {
 	// dependents lists the units to throw away when something changes: see rt.Compiler.
 	dependents    map[any][]*unit
 	constants     []*unit // those that have any
+	workspace     baseline.Workspace
 	scratch       []rt.Value
 	memos         *mach.Memos
 	perfMap       *os.File

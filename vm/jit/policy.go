@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"jdbg/vm/heap"
-	"jdbg/vm/jit/baseline"
 	"jdbg/vm/jit/mach"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
@@ -124,7 +123,7 @@ func (c *Compiler) baselineOf(code *rt.Code, pc int32) *unit {
 		defer c.spendSince(time.Now())
 		u := c.newUnit(code, Baseline, pc)
 		c.dependOn(u, code)
-		if u.Unit = baseline.Compile(c.machine, code, c.profileOf(code)); c.install(u) {
+		if u.Unit = c.workspace.Compile(c.machine, code, c.profileOf(code)); c.install(u) {
 			m.baseline, m.misses = u, 0
 			c.link(code)
 		}

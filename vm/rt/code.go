@@ -162,7 +162,7 @@ func (m *Machine) makeCode(method *Method) (*Code, error) {
 	case method.Flags.Has(classfile.Abstract):
 		return &Code{Native: abstract, Hidden: true}, nil
 	}
-	if code := preloadedCode(method); code != nil {
+	if code := m.preloader.take(method); code != nil {
 		return code, nil
 	}
 	code, err := decodeCode(method.Class.File, method.Member, method.Class.Loader.IsJDK())

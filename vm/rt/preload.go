@@ -38,16 +38,18 @@ type preloader struct {
 	sections map[string]string // that have not begun, by first class; the machine's goroutine owns this
 	workers  sync.WaitGroup
 	closing  atomic.Bool
+	// taken marks a method that the machine has asked for. A worker that did not skip those would never get ahead.
+	taken Code
 
 	mu      sync.Mutex
 	classes map[string]*imageClass
 }
 
-// imageClass is a class of the image. Each of its codes is taken at most once.
+// imageClass is a class of the image.
 type imageClass struct {
 	file   *classfile.Class
 	module string
-	codes  atomic.Pointer[[]atomic.Pointer[Code]]
+	codes  []atomic.Pointer[Code] // by method: nil, then perhaps its code, then preloader.taken
 }
 
 func newPreloader(image *classpath.Image, feature int) *preloader {
@@ -95,7 +97,7 @@ func (p *preloader) find(name string) (*imageClass, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if c = p.classes[name]; c == nil {
-		c = &imageClass{file: file, module: module}
+		c = &imageClass{file: file, module: module, codes: make([]atomic.Pointer[Code], len(file.Methods))}
 		p.classes[name] = c
 	}
 	return c, nil
@@ -129,24 +131,22 @@ func (c *imageClass) decode(listed string) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		if code, err := decodeCode(c.file, member, true); err == nil {
-			if c.codes.Load() == nil {
-				c.codes.CompareAndSwap(nil, new(make([]atomic.Pointer[Code], len(c.file.Methods))))
-			}
-			(*c.codes.Load())[i].Store(code)
+		if c.codes[i].Load() == nil {
+			code, _ := decodeCode(c.file, member, true) // the machine will meet any error again
+			c.codes[i].CompareAndSwap(nil, code)
 		}
 		return
 	}
 }
 
-// preloadedCode returns what decodeCode makes of a method, if that is ready.
-func preloadedCode(method *Method) *Code {
+// take returns what decodeCode makes of a method, if that is ready.
+func (p *preloader) take(method *Method) *Code {
 	c := method.Class.fromImage
 	if c == nil || c.file != method.Class.File { // it may have been redefined
 		return nil
 	}
-	if codes := c.codes.Load(); codes != nil {
-		return (*codes)[method.Index].Swap(nil)
+	if code := c.codes[method.Index].Swap(&p.taken); code != &p.taken {
+		return code
 	}
 	return nil
 }

@@ -29,6 +29,8 @@ type compiler struct {
 	// cached has a bit for each stack register that holds an operand in place of its slot.
 	cached uint8
 	exits  []exit
+	// abandoned is set from an instruction that always leaves up to the next label, where no code is needed.
+	abandoned bool
 }
 
 type exit struct {
@@ -38,12 +40,18 @@ type exit struct {
 
 const registerCount = 8
 
-// Compile compiles code that has bytecode. With a nil profile it counts nothing.
-func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Unit {
-	c := &compiler{machine: machine, code: code, profile: profile, counts: profile != nil}
-	c.Assembler = &Assembler{Code: make([]byte, 0, 32*len(code.Instrs)+64)}
+// Workspace holds the buffers that one compilation leaves to the next. The zero value is ready to use.
+type Workspace struct {
+	assembler Assembler
+	compiler  compiler
+}
+
+// Compile compiles code that has bytecode. With a nil profile it counts nothing. The unit's text lasts until the next call.
+func (w *Workspace) Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Unit {
+	c := &w.compiler
+	c.Assembler, c.machine, c.code, c.profile, c.counts = &w.assembler, machine, code, profile, profile != nil
+	defer c.reset()
 	c.labels = c.NewLabels(len(code.Instrs))
-	c.exits, c.Sites = make([]exit, 0, len(code.Instrs)/3), make([]mach.Site, 0, len(code.Instrs)/2)
 	unit := &mach.Unit{Extent: code.FrameSize}
 	c.prologue()
 	for pc, source := range code.Body.Instrs {
@@ -55,8 +63,12 @@ func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Un
 			c.flush()
 			c.Bind(c.labels + Label(pc))
 			c.countLoop(c.pc, 0)
+			c.abandoned = false
 		}
-		if c.instruction(); source.Op.IsBranch() || source.Op == bc.Lookupswitch {
+		if !c.abandoned {
+			c.instruction()
+		}
+		if source.Op.IsBranch() || source.Op == bc.Lookupswitch {
 			c.noteLoops(unit)
 		}
 	}
@@ -66,6 +78,12 @@ func Compile(machine *rt.Machine, code *rt.Code, profile *mach.Profile) *mach.Un
 	}
 	c.Complete(unit)
 	return unit
+}
+
+// reset keeps the buffers, and nothing that would keep a class loaded.
+func (c *compiler) reset() {
+	c.Emitter.Reset()
+	*c = compiler{Emitter: c.Emitter, exits: c.exits[:0]}
 }
 
 // noteLoops makes an entry of each instruction that the current one can go back to.
@@ -93,9 +111,11 @@ func (c *compiler) prologue() {
 // slot is the home of the operand n slots down; 1 is the top and 0 the first free one.
 func (c *compiler) slot(n int32) Operand { return mach.Slot(c.in.Top - n*rt.SlotSize) }
 
-func (c *compiler) bit(n int32) uint8 { return 1 << ((c.depth - n) % registerCount) }
+func (c *compiler) bit(n int32) uint8 { return 1 << (uint32(c.depth-n) % registerCount) }
 
-func (c *compiler) register(n int32) Reg { return mach.StackRegisters()[(c.depth-n)%registerCount] }
+func (c *compiler) register(n int32) Reg {
+	return mach.StackRegisters()[uint32(c.depth-n)%registerCount]
+}
 
 // operand returns the register of the operand n slots down, loading it if need be.
 func (c *compiler) operand(n int32, size Size) Reg {
@@ -114,7 +134,7 @@ func (c *compiler) spill(n int32) {
 }
 
 func (c *compiler) flush() {
-	for n := int32(1); n <= registerCount; n++ {
+	for n := int32(1); n <= registerCount && c.cached != 0; n++ {
 		c.spill(n)
 	}
 }
@@ -148,7 +168,7 @@ func (c *compiler) leave(reason mach.Reason) Label {
 // abandon leaves the instruction to the interpreter every time.
 func (c *compiler) abandon(reason mach.Reason) {
 	c.Leave(mach.Site{PC: c.pc, Reason: reason, InRegisters: c.cached})
-	c.cached = 0
+	c.cached, c.abandoned = 0, true
 }
 
 // object returns the register of a reference operand, checked for null.
@@ -161,8 +181,10 @@ func (c *compiler) object(n int32) Reg {
 
 func (c *compiler) instruction() {
 	// The two slots that an instruction can push share their registers with these.
-	c.spill(registerCount)
-	c.spill(registerCount - 1)
+	if c.depth >= registerCount-1 {
+		c.spill(registerCount)
+		c.spill(registerCount - 1)
+	}
 	switch op := c.in.Quick; {
 	case c.in.Op == rt.OpHook || op == bc.Athrow:
 		c.abandon(mach.Rare)

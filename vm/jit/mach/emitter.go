@@ -15,23 +15,33 @@ type Emitter struct {
 	*Assembler
 	Sites []Site
 
-	deferred []func()
+	deferred []deferred
+}
+
+type deferred struct {
+	label Label
+	emit  func()
+}
+
+// Reset empties the emitter for another unit, which will overwrite the text of this one.
+func (m *Emitter) Reset() {
+	m.Assembler.Reset()
+	clear(m.deferred)
+	m.Sites, m.deferred = m.Sites[:0], m.deferred[:0]
 }
 
 // Defer emits rarely run code at a label, after the rest.
 func (m *Emitter) Defer(emit func()) Label {
 	l := m.NewLabel()
-	m.deferred = append(m.deferred, func() {
-		m.Bind(l)
-		emit()
-	})
+	m.deferred = append(m.deferred, deferred{l, emit})
 	return l
 }
 
 // Complete emits what was deferred and finishes the unit.
 func (m *Emitter) Complete(unit *Unit) {
 	for i := 0; i < len(m.deferred); i++ {
-		m.deferred[i]()
+		m.Bind(m.deferred[i].label)
+		m.deferred[i].emit()
 	}
 	unit.Text, unit.Sites = m.Finish(), slices.Clone(m.Sites)
 }

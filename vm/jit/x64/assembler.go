@@ -5,10 +5,7 @@
 // Code is position independent: it refers to itself only through labels.
 package x64
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // Reg is a general register, or from X0 on a vector register.
 type Reg uint8
@@ -93,6 +90,9 @@ type fixup struct {
 	label    Label
 }
 
+// Reset empties the assembler, and keeps its memory.
+func (a *Assembler) Reset() { a.Code, a.labels, a.fixups = a.Code[:0], a.labels[:0], a.fixups[:0] }
+
 // Offset is where the next instruction goes.
 func (a *Assembler) Offset() int32 { return int32(len(a.Code)) }
 
@@ -101,7 +101,6 @@ func (a *Assembler) NewLabel() Label { return a.NewLabels(1) }
 
 // NewLabels returns the first of n consecutive unbound labels.
 func (a *Assembler) NewLabels(n int) Label {
-	a.labels = slices.Grow(a.labels, 2*n)
 	for range n {
 		a.labels = append(a.labels, -1)
 	}
@@ -166,11 +165,12 @@ func (a *Assembler) Emit(op Opcode, size Size, reg Reg, rm Operand) {
 	if op&hasDigit != 0 {
 		reg = Reg(op >> digitShift & 7)
 	}
+	b := a.Code
 	if size == W {
-		a.Bytes(0x66)
+		b = append(b, 0x66)
 	}
 	if prefix := op & prefixMask; prefix != 0 {
-		a.Bytes([...]byte{0, 0x66, 0xf3, 0xf2}[prefix>>prefixShift])
+		b = append(b, "\x00\x66\xf3\xf2"[prefix>>prefixShift])
 	}
 	rex := extension(reg, rm)
 	if size == Q {
@@ -178,15 +178,14 @@ func (a *Assembler) Emit(op Opcode, size Size, reg Reg, rm Operand) {
 	}
 	// Without a REX prefix, byte registers 4 to 7 would be AH to BH.
 	if rex != 0 || size == B && reg >= RSP && op&hasDigit == 0 || (size == B || op&byteSource != 0) && !rm.isMem && rm.base >= RSP {
-		a.Bytes(0x40 | rex)
+		b = append(b, 0x40|rex)
 	}
 	if op&mapMask != 0 {
-		a.Bytes(0x0f)
-	}
-	if size == B && op&mapMask == 0 {
+		b = append(b, 0x0f)
+	} else if size == B {
 		op &^= 1
 	}
-	a.Bytes(byte(op))
+	a.Code = append(b, byte(op))
 	a.modRM(reg, rm)
 }
 
