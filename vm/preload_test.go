@@ -12,6 +12,7 @@ import (
 	"jdbg/internal/javatest"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
+	"jdbg/vm/world"
 )
 
 const starter = `public class Starter {
@@ -20,7 +21,7 @@ const starter = `public class Starter {
             java.util.function.Supplier<String> greeting = () -> "Hello " + args[0] + args.length;
             greeting.get();
         }
-        System.out.print("");
+        System.out.println("Hello");
     }
 }`
 
@@ -40,10 +41,24 @@ func listedName(method *rt.Method) string {
 	return fmt.Sprint(method.Name, ":", overloads)
 }
 
-func usesOf(t *testing.T, args ...string) (uses []use) {
+// start is what one run uses, in order, and the methods that it runs often.
+type start struct {
+	uses []use
+	hot  map[use]bool
+}
+
+// hotRuns is the calls and iterations at which compiling a method pays.
+const hotRuns = 100
+
+func startOf(t *testing.T, args ...string) start {
+	var uses []use
+	codes := map[use]*rt.Code{}
 	commandLine, err := options.Parse(append([]string{"-Xint"}, args...), os.Getenv, io.Discard)
 	javatest.Must(t, err)
-	machine, err := New(Config{JDK: javatest.JDK(t), Options: commandLine})
+	nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	javatest.Must(t, err)
+	defer nowhere.Close()
+	machine, err := New(Config{JDK: javatest.JDK(t), Options: commandLine, World: world.Config{Streams: world.Streams{Out: nowhere, Err: os.Stderr}}})
 	javatest.Must(t, err)
 	defer machine.Close()
 	isInImage := func(c *rt.Class) bool { return c.Loader == machine.Boot && strings.HasPrefix(c.History.Source, "jrt:") }
@@ -56,17 +71,22 @@ func usesOf(t *testing.T, args ...string) (uses []use) {
 		}
 		if c := code.Method.Class; isInImage(c) && code.Body != nil {
 			uses = append(uses, use{strings.Clone(c.Name), strings.Clone(listedName(code.Method))})
+			codes[uses[len(uses)-1]] = code
 		}
 	}
 	_, err = machine.Run()
 	javatest.Must(t, err)
-	return uses
+	hot := map[use]bool{}
+	for u, code := range codes {
+		hot[u] = machine.InitialCountdown(code)-code.Countdown >= hotRuns
+	}
+	return start{uses, hot}
 }
 
 // writeSection appends the uses that are new, starting at a class.
-func writeSection(list *strings.Builder, uses []use, listed map[use]bool) {
+func writeSection(list *strings.Builder, s start, listed map[use]bool) {
 	previous := ""
-	for _, u := range uses {
+	for _, u := range s.uses {
 		if listed[u] || previous == "" && u.method != "" {
 			continue
 		}
@@ -76,6 +96,9 @@ func writeSection(list *strings.Builder, uses []use, listed map[use]bool) {
 		if previous = u.class; u.method != "" {
 			list.WriteString(" " + u.method)
 		}
+		if s.hot[u] {
+			list.WriteString("!")
+		}
 	}
 	list.WriteString("\n")
 }
@@ -83,14 +106,14 @@ func writeSection(list *strings.Builder, uses []use, listed map[use]bool) {
 func TestThePreloadListHasMostOfWhatStartUpUses(t *testing.T) {
 	jdk, classes := javatest.JDK(t), javatest.CompileSources(t, map[string]string{"Starter.java": starter})
 	path := fmt.Sprintf("rt/preload/%d.txt", jdk.Feature)
-	hello, lambdas := usesOf(t, "-cp", classes, "Starter"), usesOf(t, "-cp", classes, "Starter", "lambdas")
+	hello, lambdas := startOf(t, "-cp", classes, "Starter"), startOf(t, "-cp", classes, "Starter", "lambdas")
 	if *update {
 		jar := filepath.Join(t.TempDir(), "starter.jar")
 		javatest.Must(t, exec.Command(jdk.Tool("jar"), "cf", jar, "-C", classes, ".").Run())
 		var list strings.Builder
 		listed := map[use]bool{}
-		for _, uses := range [][]use{hello, lambdas, usesOf(t, "-cp", jar, "Starter")} {
-			writeSection(&list, uses, listed)
+		for _, s := range []start{hello, lambdas, startOf(t, "-cp", jar, "Starter")} {
+			writeSection(&list, s, listed)
 		}
 		javatest.WriteFiles(t, ".", map[string]string{path: list.String()[1:]})
 	}
@@ -98,16 +121,16 @@ func TestThePreloadListHasMostOfWhatStartUpUses(t *testing.T) {
 	for line := range strings.Lines(javatest.ReadFile(t, path)) {
 		class, methods, _ := strings.Cut(strings.TrimSpace(line), " ")
 		for _, method := range append(strings.Fields(methods), "") {
-			listed[use{class, method}] = true
+			listed[use{class, strings.TrimSuffix(method, "!")}] = true
 		}
 	}
 	missing := 0
-	for _, u := range lambdas {
+	for _, u := range lambdas.uses {
 		if !listed[u] {
 			missing++
 		}
 	}
-	if missing > len(lambdas)/4 { // builds of one release differ a little
-		t.Errorf("%s lacks %d of the %d classes and methods used: run go test ./vm -update", path, missing, len(lambdas))
+	if missing > len(lambdas.uses)/4 { // builds of one release differ a little
+		t.Errorf("%s lacks %d of the %d classes and methods used: run go test ./vm -update", path, missing, len(lambdas.uses))
 	}
 }

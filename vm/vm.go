@@ -18,7 +18,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 
 	"jdbg/vm/classpath"
 	"jdbg/vm/heap"
@@ -56,37 +55,40 @@ func New(config Config) (*VM, error) {
 	if config.World.Streams == (world.Streams{}) {
 		config.World.Streams = world.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	}
-	v := &VM{}
-	library := sync.OnceValue(natives.NewLibrary)
-	go library() // while the core classes load, which binds nothing
-	bind := func(method *rt.Method) rt.Native { return v.natives.Bind(method) }
-	machine := rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Bind: bind, Classes: rt.EmbeddedClasses()}
+	classes := rt.EmbeddedClasses()
 	if b := config.Builtins; b != nil {
-		machine.Classes = rt.OwnClasses{Helper: b.Helper, Math: b.Math}
+		classes = rt.OwnClasses{Helper: b.Helper, Math: b.Math}
 	}
-	var err error
-	if config.Options.Execution != options.Interpret && jit.Supported() {
-		if v.JIT, err = jit.New(config.Options); err != nil {
-			return nil, err
-		}
-		machine.MethodEntry = v.JIT.MethodEntry()
-	}
-	v.Machine, err = rt.New(machine)
-	if v.natives = library(); err != nil {
-		v.Close()
+	machine, err := rt.New(rt.Config{JDK: config.JDK, Options: config.Options, World: config.World, Classes: classes})
+	if err != nil {
 		return nil, err
 	}
+	v := &VM{Machine: machine, natives: natives.NewLibrary()}
 	if b := config.Builtins; b != nil {
 		v.natives.OnlyIntrinsics(b.Intrinsics)
 	}
-	if v.JIT != nil {
-		v.JIT.Attach(v.Machine)
-	}
-	if err = natives.StartMain(v.Machine); err != nil {
+	if err := v.prepareMain(); err != nil {
 		v.Close()
 		return nil, err
 	}
 	return v, nil
+}
+
+func (v *VM) prepareMain() (err error) {
+	runners := rt.Runners{Bind: v.natives.Bind}
+	if v.Options.Execution != options.Interpret && jit.Supported() {
+		if v.JIT, err = jit.New(v.Options); err != nil {
+			return err
+		}
+		runners.MethodEntry = v.JIT.MethodEntry()
+	}
+	if err := v.LoadCore(runners); err != nil {
+		return err
+	}
+	if v.JIT != nil {
+		v.JIT.Attach(v.Machine)
+	}
+	return natives.StartMain(v.Machine)
 }
 
 // Close frees the machine's memory. Nothing that came from it may be used afterwards.
@@ -95,9 +97,7 @@ func (v *VM) Close() {
 	if v.JIT != nil {
 		v.JIT.Close()
 	}
-	if v.Machine != nil {
-		v.Machine.Close()
-	}
+	v.Machine.Close()
 }
 
 // Run runs the program until it halts, and returns its exit code. An error

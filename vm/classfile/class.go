@@ -10,7 +10,11 @@
 // applies to classes it does not trust.
 package classfile
 
-import "fmt"
+import (
+	"fmt"
+
+	"jdbg/vm/sys"
+)
 
 // Flags are the access flags of a class, field, method or parameter.
 type Flags uint16
@@ -131,6 +135,14 @@ func Parse(data []byte) (*Class, error) {
 		return nil, formatError("Extra bytes at the end of class file %s", c.Name)
 	}
 	return c, nil
+}
+
+// Prefetch hints that a class which another core parsed is about to be linked on this one.
+func (c *Class) Prefetch() {
+	sys.Prefetch(c.Methods)
+	sys.Prefetch(c.Fields)
+	sys.Prefetch(c.Pool.Raw())
+	sys.Prefetch(c.Pool.offsets)
 }
 
 // impliedFlags completes a class's flags: old compilers do not mark interfaces abstract.

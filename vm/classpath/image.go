@@ -198,6 +198,10 @@ func (img *Image) ModuleOf(packageInternalName string) (string, bool) {
 
 // Class returns a class file and the name of its module.
 func (img *Image) Class(internalName string) (data []byte, module string, ok bool) {
+	const likeliest = "java.base" // no package is in two modules
+	if data, ok = img.Resource(likeliest, internalName+".class"); ok && strings.Contains(internalName, "/") {
+		return data, likeliest, true
+	}
 	if slash := strings.LastIndexByte(internalName, '/'); slash > 0 {
 		if module, ok = img.ModuleOf(internalName[:slash]); ok {
 			if data, ok = img.Resource(module, internalName+".class"); ok {

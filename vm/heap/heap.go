@@ -97,6 +97,12 @@ func (h *Heap) gather() {
 	}
 }
 
+// TouchAhead faults in the memory that every boot fills.
+func (h *Heap) TouchAhead() {
+	sys.Populate(h.Bytes(recordStart, 256<<10))
+	sys.Populate(h.Bytes(edenStart, 384<<10))
+}
+
 // Close unmaps the arena.
 func (h *Heap) Close() { sys.Unreserve(h.mapping) }
 

@@ -96,7 +96,7 @@ func New(o *options.Options) (*Compiler, error) {
 	return c, err
 }
 
-// MethodEntry is for rt.Config.
+// MethodEntry is for rt.Runners.
 func (c *Compiler) MethodEntry() uintptr { return c.stubs[mach.StubCall] }
 
 // Attach makes the compiler a machine's, before that runs any code.

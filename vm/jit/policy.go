@@ -32,15 +32,17 @@ func (c *Compiler) thresholds() thresholds {
 	if c.options.Execution == options.CompileAll {
 		return thresholds{0, 40, 200, 1}
 	}
-	interpreted := int32(150)
-	if !c.machine.Booted { // this shortens start-up by about half a millisecond
-		interpreted = 12
-	}
-	return thresholds{interpreted, 4000, 20000, 50}
+	return thresholds{150, 4000, 20000, 50}
 }
 
 // Threshold implements rt.Compiler.
-func (c *Compiler) Threshold() int32 { return c.thresholds().interpreted }
+func (c *Compiler) Threshold(code *rt.Code) int32 {
+	const toResolve = 4 // enough runs for the usual paths to have been taken
+	if code.ExpectedHot {
+		return min(toResolve, c.thresholds().interpreted)
+	}
+	return c.thresholds().interpreted
+}
 
 func methodOf(code *rt.Code) *method {
 	if code.Tier == nil {

@@ -35,6 +35,8 @@ type Code struct {
 	isEntry   bool // of a continuation
 	// Rebuilt is set once a frame has come back from optimised code, which keeps only the locals that Body.Keeps.
 	Rebuilt bool
+	// ExpectedHot is set if start-up usually runs the code often enough to pay for compiling it.
+	ExpectedHot bool
 	// Tier belongs to the compiler.
 	Tier any
 
@@ -154,7 +156,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 const hiddenAnnotation = "Ljdk/internal/vm/annotation/Hidden;"
 
 func (m *Machine) makeCode(method *Method) (*Code, error) {
-	switch native := m.config.Bind(method); {
+	switch native := m.runners.Bind(method); {
 	case native != nil && !method.rewritten:
 		return &Code{Native: native, Hidden: method.HasJDKAnnotation(hiddenAnnotation)}, nil
 	case method.Flags.Has(classfile.Native):
@@ -175,7 +177,7 @@ func (m *Machine) makeCode(method *Method) (*Code, error) {
 // InitialCountdown is the Countdown of code that has not run yet.
 func (m *Machine) InitialCountdown(code *Code) int32 {
 	if m.Compiler != nil {
-		return m.Compiler.Threshold()
+		return m.Compiler.Threshold(code)
 	}
 	return 1 << 30
 }

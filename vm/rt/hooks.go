@@ -102,7 +102,7 @@ func (m *Machine) Hook(l Location) {
 		if l.Code.Native == nil {
 			l.Code.Instrs[l.PC].Op = OpHook
 		} else { // it may have machine code of its own
-			*m.Heap.U64(l.Code.Method.Record + RecordEntry), l.Code.Countdown = uint64(m.config.MethodEntry), 0
+			*m.Heap.U64(l.Code.Method.Record + RecordEntry), l.Code.Countdown = uint64(m.runners.MethodEntry), 0
 		}
 		m.discardCompiled(l.Code)
 	} else if len(l.Code.conditions[l.PC]) > 0 { // compiled code may have been passing it by
@@ -148,7 +148,7 @@ func (m *Machine) discardCompiled(code *Code) {
 // Compiler is what the machine needs from the tiers that make machine code.
 type Compiler interface {
 	// Threshold is the Countdown that new code starts with.
-	Threshold() int32
+	Threshold(code *Code) int32
 	// Invalidate throws away the machine code that depends on something, and
 	// moves its activations to the interpreter. That is a *Code whose
 	// instructions changed, a *Method that is now overridden, or a *Field that

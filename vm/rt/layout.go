@@ -198,7 +198,7 @@ func (m *Machine) registerMethod(method *Method) {
 	method.ID = int32(len(m.Methods))
 	m.Methods = append(m.Methods, method)
 	method.Record = m.Heap.NewRecord(recordSize)
-	*m.Heap.U64(method.Record + RecordEntry) = uint64(m.config.MethodEntry)
+	*m.Heap.U64(method.Record + RecordEntry) = uint64(m.runners.MethodEntry)
 	*m.Heap.U32(method.Record + RecordMethodID) = uint32(method.ID)
 }
 

@@ -33,6 +33,10 @@ type Config struct {
 	Options *options.Options
 	World   world.Config
 	Classes OwnClasses
+}
+
+// Runners are what a machine needs of the packages that run its methods.
+type Runners struct {
 	// Bind returns the Go implementation of a native or intrinsic method, or nil.
 	Bind func(*Method) Native
 	// MethodEntry is the machine code that calls a method which has none of its own.
@@ -83,6 +87,7 @@ type Machine struct {
 	unloading
 	versions
 	config       Config
+	runners      Runners
 	preloader    *preloader
 	bootPath     *classpath.Path
 	patches      map[string]*classpath.Path // by module
@@ -127,7 +132,7 @@ const (
 	bootPackages = 800
 )
 
-// New makes a machine with its core classes loaded, and no thread.
+// New makes a machine with no class and no thread. Another core starts on the JDK's classes, so do other work before LoadCore.
 func New(config Config) (*Machine, error) {
 	m := &Machine{
 		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
@@ -170,14 +175,25 @@ func New(config Config) (*Machine, error) {
 	m.Heap.WatchMoves(m.moveUnmounted)
 	m.Heap.WatchMoves(m.strings.move)
 	m.startJournal()
-	if err = m.mapImage(); err == nil {
-		err = m.loadCoreClasses()
-	}
-	if err != nil {
+	if err = m.mapImage(); err != nil {
 		m.Close()
-		return nil, fmt.Errorf("cannot use the class library of %s: %w", m.JDK.Home, err)
+		return nil, m.unusableLibrary(err)
 	}
 	return m, nil
+}
+
+// LoadCore loads the classes that the machine itself uses.
+func (m *Machine) LoadCore(runners Runners) error {
+	m.runners = runners
+	m.Heap.TouchAhead()
+	if err := m.loadCoreClasses(); err != nil {
+		return m.unusableLibrary(err)
+	}
+	return nil
+}
+
+func (m *Machine) unusableLibrary(err error) error {
+	return fmt.Errorf("cannot use the class library of %s: %w", m.JDK.Home, err)
 }
 
 // defaultMaxHeap is HotSpot's rule, which gives a small host a larger share.
@@ -224,6 +240,7 @@ func (m *Machine) mapImage() error {
 	}
 	if m.Image, err = classpath.ParseImage(data); err == nil {
 		m.preloader = newPreloader(m.Image, m.JDK.Feature)
+		m.preloader.begin("java/lang/Object")
 	}
 	return err
 }

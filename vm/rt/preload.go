@@ -6,9 +6,11 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
+	"jdbg/vm/sys"
 )
 
 // A third of start-up is parsing classes and decoding methods, the same ones in
@@ -33,16 +35,22 @@ var (
 	preload25 string
 )
 
+// preloader belongs to the machine's goroutine. Workers share only its atomics and its listed classes,
+// since a lock that is held across a page fault would put the machine to sleep.
 type preloader struct {
 	image    *classpath.Image
-	sections map[string]string // that have not begun, by first class; the machine's goroutine owns this
+	sections map[string]string // that have not begun, by first class
+	classes  map[string]*listedClass
 	workers  sync.WaitGroup
 	closing  atomic.Bool
 	// taken marks a method that the machine has asked for. A worker that did not skip those would never get ahead.
 	taken Code
+}
 
-	mu      sync.Mutex
-	classes map[string]*imageClass
+// listedClass is a class that either side may be first to parse.
+type listedClass struct {
+	name   string
+	parsed atomic.Pointer[imageClass]
 }
 
 // imageClass is a class of the image.
@@ -52,8 +60,14 @@ type imageClass struct {
 	codes  []atomic.Pointer[Code] // by method: nil, then perhaps its code, then preloader.taken
 }
 
+// listLine is a line of a list.
+type listLine struct {
+	class   *listedClass
+	methods string
+}
+
 func newPreloader(image *classpath.Image, feature int) *preloader {
-	p := &preloader{image: image, sections: map[string]string{}, classes: make(map[string]*imageClass, bootClasses)}
+	p := &preloader{image: image, sections: map[string]string{}, classes: make(map[string]*listedClass, bootClasses)}
 	list := map[int]string{17: preload17, 21: preload21, 25: preload25}[feature]
 	for section := range strings.SplitSeq(list, "\n\n") {
 		if end := strings.IndexAny(section, " \n"); end > 0 {
@@ -69,24 +83,55 @@ func (p *preloader) close() {
 	p.workers.Wait()
 }
 
-// want is find for the machine.
-func (p *preloader) want(name string) (*imageClass, error) {
-	if section, ok := p.sections[name]; ok {
-		delete(p.sections, name)
-		p.workers.Go(func() { p.work(section) })
+func (p *preloader) listed(name string) *listedClass {
+	c := p.classes[name]
+	if c == nil {
+		c = &listedClass{name: name}
+		p.classes[name] = c
 	}
-	return p.find(name)
+	return c
 }
 
-// find returns a class of the image, or nil if it has none.
-func (p *preloader) find(name string) (*imageClass, error) {
-	p.mu.Lock()
-	c := p.classes[name]
-	p.mu.Unlock()
-	if c != nil {
-		return c, nil
+// begin sets a worker on the section that starts with a class, if there is one.
+func (p *preloader) begin(first string) {
+	section, ok := p.sections[first]
+	if !ok {
+		return
 	}
-	data, module, ok := p.image.Class(name)
+	delete(p.sections, first)
+	lines := make([]listLine, 0, strings.Count(section, "\n")+1)
+	for line := range strings.Lines(section) {
+		name, methods, _ := strings.Cut(strings.TrimSpace(line), " ")
+		lines = append(lines, listLine{p.listed(name), methods})
+	}
+	p.workers.Go(func() { p.work(lines) })
+}
+
+// want returns a class of the image, or nil if it has none.
+func (p *preloader) want(name string) (*imageClass, error) {
+	p.begin(name)
+	listed := p.classes[name]
+	if listed == nil {
+		return parseFromImage(p.image, name)
+	}
+	c, err := listed.parse(p.image)
+	if c != nil {
+		c.file.Prefetch()
+		sys.Prefetch(c.codes)
+	}
+	return c, err
+}
+
+func (l *listedClass) parse(image *classpath.Image) (c *imageClass, err error) {
+	if l.parsed.Load() == nil {
+		c, err = parseFromImage(image, l.name)
+		l.parsed.CompareAndSwap(nil, c)
+	}
+	return l.parsed.Load(), err
+}
+
+func parseFromImage(image *classpath.Image, name string) (*imageClass, error) {
+	data, module, ok := image.Class(name)
 	if !ok {
 		return nil, nil
 	}
@@ -94,23 +139,17 @@ func (p *preloader) find(name string) (*imageClass, error) {
 	if err != nil {
 		return nil, asException(err)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if c = p.classes[name]; c == nil {
-		c = &imageClass{file: file, module: module, codes: make([]atomic.Pointer[Code], len(file.Methods))}
-		p.classes[name] = c
-	}
-	return c, nil
+	return &imageClass{file, module, make([]atomic.Pointer[Code], len(file.Methods))}, nil
 }
 
-func (p *preloader) work(section string) {
-	for line := range strings.Lines(section) {
+func (p *preloader) work(lines []listLine) {
+	image := p.image
+	for _, line := range lines {
 		if p.closing.Load() {
 			return
 		}
-		name, methods, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if c, _ := p.find(name); c != nil { // the machine will meet any error again
-			for method := range strings.FieldsSeq(methods) {
+		if c, _ := line.class.parse(image); c != nil { // the machine will meet any error again
+			for method := range strings.FieldsSeq(line.methods) {
 				c.decode(method)
 			}
 		}
@@ -118,6 +157,7 @@ func (p *preloader) work(section string) {
 }
 
 func (c *imageClass) decode(listed string) {
+	listed, hot := strings.CutSuffix(listed, "!")
 	name, number, numbered := strings.Cut(listed, ":")
 	skip := 0
 	if numbered {
@@ -131,8 +171,11 @@ func (c *imageClass) decode(listed string) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		if c.codes[i].Load() == nil {
-			code, _ := decodeCode(c.file, member, true) // the machine will meet any error again
+		if c.codes[i].Load() != nil {
+			return
+		}
+		if code, err := decodeCode(c.file, member, true); err == nil {
+			code.ExpectedHot = hot
 			c.codes[i].CompareAndSwap(nil, code)
 		}
 		return
@@ -145,7 +188,9 @@ func (p *preloader) take(method *Method) *Code {
 	if c == nil || c.file != method.Class.File { // it may have been redefined
 		return nil
 	}
-	if code := c.codes[method.Index].Swap(&p.taken); code != &p.taken {
+	if code := c.codes[method.Index].Swap(&p.taken); code != &p.taken && code != nil {
+		sys.Prefetch(unsafe.Slice(code, 1))
+		sys.Prefetch(code.Instrs)
 		return code
 	}
 	return nil

@@ -207,7 +207,7 @@ func (m *Machine) redefine(c *Class, file *classfile.Class) {
 }
 
 func (m *Machine) rewritesIntrinsic(method *Method, revised *classfile.Member) bool {
-	return !method.rewritten && !method.Flags.Has(classfile.Native) && m.config.Bind(method) != nil && !bytes.Equal(method.Member.Code().Bytes, revised.Code().Bytes)
+	return !method.rewritten && !method.Flags.Has(classfile.Native) && m.runners.Bind(method) != nil && !bytes.Equal(method.Member.Code().Bytes, revised.Code().Bytes)
 }
 
 func (m *Machine) discardAllCompiled() {

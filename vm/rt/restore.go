@@ -16,9 +16,9 @@ func (m *Machine) StacksInUse() (spans []heap.Span) {
 }
 
 // Restored removes, from the state that a checkpoint has brought back, what was a debugger's
-// or a compiler's. Calls go to methodEntry, as in Config, until they are compiled again.
+// or a compiler's. Calls go to methodEntry, as in Runners, until they are compiled again.
 func (m *Machine) Restored(methodEntry uintptr) {
-	m.config.MethodEntry, m.doomed, m.buried = methodEntry, nil, nil
+	m.runners.MethodEntry, m.doomed, m.buried = methodEntry, nil, nil
 	for _, method := range m.Methods {
 		if method != nil {
 			*m.Heap.U64(method.Record + RecordEntry) = uint64(methodEntry)

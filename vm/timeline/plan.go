@@ -22,7 +22,7 @@ const (
 func treatments() map[string]treatment {
 	return map[string]treatment{
 		"rt.Machine.Hooks": untouched, "rt.Machine.Pilot": untouched, "rt.Machine.Compiler": untouched, "rt.Machine.Log": untouched,
-		"rt.Machine.config": untouched, "rt.Machine.preloader": untouched, "rt.Machine.traceBuffer": untouched, "rt.Machine.refBuffer": untouched,
+		"rt.Machine.config": untouched, "rt.Machine.runners": untouched, "rt.Machine.preloader": untouched, "rt.Machine.traceBuffer": untouched, "rt.Machine.refBuffer": untouched,
 		"rt.scheduler.Stalled": untouched, "rt.scheduler.postMu": untouched, "rt.scheduler.posts": untouched, "rt.scheduler.hasPost": untouched,
 		"heap.Heap.mapping": untouched, "heap.Heap.starts": untouched, "heap.Heap.profiles": untouched, "heap.Heap.files": untouched,
 		"heap.Heap.freeProfiles": untouched, "heap.Heap.weakTables": untouched, "heap.Heap.work": untouched,

@@ -40,27 +40,30 @@ const (
 // IsVector reports whether r is a vector register.
 func (r Reg) IsVector() bool { return r >= X0 }
 
-// Operand is a register or a place in memory.
+// Operand is a register or a place in memory. Go keeps a struct in registers only up to four fields.
 type Operand struct {
 	base, index Reg
-	scale       uint8
-	isMem       bool
+	scale       uint8 // or direct
 	disp        int32
 }
 
+const direct = 0xff
+
+func (o Operand) isMem() bool { return o.scale != direct }
+
 // R is a register as an operand.
-func R(r Reg) Operand { return Operand{base: r, index: NoReg} }
+func R(r Reg) Operand { return Operand{base: r, index: NoReg, scale: direct} }
 
 // Mem is [base + disp].
 func Mem(base Reg, disp int32) Operand { return Indexed(base, NoReg, 0, disp) }
 
 // Indexed is [base + index<<shift + disp]. Either register may be NoReg.
 func Indexed(base, index Reg, shift uint8, disp int32) Operand {
-	return Operand{base, index, shift, true, disp}
+	return Operand{base, index, shift, disp}
 }
 
 // At is the memory at a label. The instruction must have no immediate.
-func At(l Label) Operand { return Operand{rip, NoReg, 0, true, int32(l)} }
+func At(l Label) Operand { return Operand{rip, NoReg, 0, int32(l)} }
 
 // Size is the width of an operation in bytes.
 type Size uint8
@@ -177,7 +180,7 @@ func (a *Assembler) Emit(op Opcode, size Size, reg Reg, rm Operand) {
 		rex |= 8
 	}
 	// Without a REX prefix, byte registers 4 to 7 would be AH to BH.
-	if rex != 0 || size == B && reg >= RSP && op&hasDigit == 0 || (size == B || op&byteSource != 0) && !rm.isMem && rm.base >= RSP {
+	if rex != 0 || size == B && reg >= RSP && op&hasDigit == 0 || (size == B || op&byteSource != 0) && !rm.isMem() && rm.base >= RSP {
 		b = append(b, 0x40|rex)
 	}
 	if op&mapMask != 0 {
@@ -216,7 +219,7 @@ func (a *Assembler) modRM(reg Reg, rm Operand) {
 		index = 4
 	}
 	switch {
-	case !rm.isMem:
+	case !rm.isMem():
 		a.Bytes(0xc0 | field | base)
 		return
 	case rm.base == rip:

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -27,12 +28,16 @@ type signals struct {
 	dispositions map[syscall.Signal]int64
 	arrived      chan os.Signal
 	attachment   *attachment
+	// booting counts the boot's subscriptions that are under way. Each waits for another
+	// thread of Go's, which can take milliseconds, and none matters until the program starts.
+	booting sync.WaitGroup
 }
 
 func bindSignals(t *bind.Table) {
 	const backlog = 64
-	s := &signals{map[syscall.Signal]int64{}, make(chan os.Signal, backlog), bindAttachment(t)}
+	s := &signals{dispositions: map[syscall.Signal]int64{}, arrived: make(chan os.Signal, backlog), attachment: bindAttachment(t)}
 	t.OnClose(func() {
+		s.booting.Wait()
 		signal.Stop(s.arrived)
 		s.raise(0) // ends the dispatcher's wait
 	})
@@ -44,7 +49,7 @@ func bindSignals(t *bind.Table) {
 			return c.ReturnInt(refused)
 		},
 		"handle0": func(c *rt.Call) error {
-			return c.ReturnLong(world.Get(c.World, "sigaction", func() int64 { return s.handle(c.World, syscall.Signal(c.Int(0)), c.Long(1)) }))
+			return c.ReturnLong(world.Get(c.World, "sigaction", func() int64 { return s.handle(c.Machine, syscall.Signal(c.Int(0)), c.Long(1)) }))
 		},
 		"raise0": func(c *rt.Call) error {
 			return world.Do(c.World, "raise", func() error { s.raise(syscall.Signal(c.Int(0))); return nil })
@@ -52,7 +57,7 @@ func bindSignals(t *bind.Table) {
 	})
 	t.Natives(rt.HelperName, bind.Methods{
 		"startSignalDispatcher": func(c *rt.Call) error {
-			_ = world.Do(c.World, "sigaction", func() error { s.subscribe(c.World, unix.SIGQUIT, javaHandler); return nil })
+			_ = world.Do(c.World, "sigaction", func() error { s.finishBoot(c.World); return nil })
 			return c.StartService("Signal Dispatcher", "awaitSignal")
 		},
 		"awaitSignal": s.await,
@@ -67,7 +72,7 @@ func (s *signals) raise(number syscall.Signal) {
 }
 
 // handle sets a signal's disposition, and returns what it was.
-func (s *signals) handle(w *world.World, number syscall.Signal, disposition int64) int64 {
+func (s *signals) handle(m *rt.Machine, number syscall.Signal, disposition int64) int64 {
 	old, known := s.dispositions[number]
 	if !known && signal.Ignored(number) {
 		old = ignored
@@ -80,19 +85,28 @@ func (s *signals) handle(w *world.World, number syscall.Signal, disposition int6
 			return ignored
 		}
 	}
-	s.subscribe(w, number, disposition)
+	s.subscribe(m, number, disposition)
 	return old
 }
 
-func (s *signals) subscribe(w *world.World, number syscall.Signal, disposition int64) {
+func (s *signals) subscribe(m *rt.Machine, number syscall.Signal, disposition int64) {
 	switch s.dispositions[number] = disposition; {
-	case !w.OwnsProcess():
+	case !m.World.OwnsProcess():
 	case disposition == byDefault:
 		signal.Reset(number)
 	case disposition == ignored:
 		signal.Ignore(number)
-	default:
+	case m.Booted:
 		signal.Notify(s.arrived, number)
+	default:
+		s.booting.Go(func() { signal.Notify(s.arrived, number, unix.SIGQUIT) })
+	}
+}
+
+// finishBoot makes sure of the boot's subscriptions, and of the one for thread dumps.
+func (s *signals) finishBoot(w *world.World) {
+	if s.booting.Wait(); w.OwnsProcess() {
+		signal.Notify(s.arrived, unix.SIGQUIT)
 	}
 }
 

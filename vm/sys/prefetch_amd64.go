@@ -1,0 +1,6 @@
+package sys
+
+import "unsafe"
+
+//go:noescape
+func prefetch(start unsafe.Pointer, size uintptr)

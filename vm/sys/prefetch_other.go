@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package sys
+
+import "unsafe"
+
+func prefetch(unsafe.Pointer, uintptr) {}
