@@ -21,7 +21,7 @@ import (
 // A list has a section for each thing that programs commonly start: the JDK,
 // jars, lambdas. A section begins when its first class is wanted. Each line has
 // a class and some of its methods, in the order of first use; "indexOf:2" is
-// the third method of that name. A stale list only costs time.
+// the third method of that name, and "!" marks one as ExpectedHot. A stale list only costs time.
 //
 // The alternative, an image of the booted machine cached on disk, would have to
 // be proved valid for each run's options, environment and JDK.
