@@ -12,6 +12,7 @@ package world
 
 import (
 	"os"
+	"syscall"
 	"time"
 )
 
@@ -104,6 +105,15 @@ func (w *World) Wrote(fd int, data []byte) {
 // Now is the wall clock, in nanoseconds since 1970.
 func (w *World) Now() int64 {
 	return Get(w, "now", func() int64 { return time.Now().UnixNano() })
+}
+
+// NowMillis is Now in milliseconds. It takes half as long, since time.Now reads the monotonic clock too.
+func (w *World) NowMillis() int64 {
+	return Get(w, "now", func() int64 {
+		var now syscall.Timeval
+		_ = syscall.Gettimeofday(&now) // only a bad address fails
+		return now.Nano()
+	}) / int64(time.Millisecond)
 }
 
 // Elapsed is the monotonic clock. It stands still while the world is paused.

@@ -14,7 +14,7 @@ func bindSystem(table *bind.Table) {
 	table.Natives("java/lang/System", bind.Methods{
 		"arraycopy":         notNull(arraycopy, 0, 2),
 		"identityHashCode":  identityHash,
-		"currentTimeMillis": func(c *rt.Call) error { return c.ReturnLong(c.World.Now() / int64(time.Millisecond)) },
+		"currentTimeMillis": func(c *rt.Call) error { return c.ReturnLong(c.World.NowMillis()) },
 		"nanoTime":          func(c *rt.Call) error { return c.ReturnLong(int64(nanoTimeOrigin + c.World.Elapsed())) },
 		"mapLibraryName":    notNull(mapLibraryName, 0),
 		"setIn0":            setStream("in"),
