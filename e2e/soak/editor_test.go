@@ -22,8 +22,10 @@ type args = daptest.Args
 
 func TestHeavySoakOverDAP(t *testing.T) {
 	t.Parallel()
+	const history = 16
 	port := freePort(t)
-	e := &editor{store: startStore(t, "--history", "16m", "--dap", port), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
+	e := &editor{store: startStore(t, "--history", fmt.Sprint(history, "m"), "--dap", port), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
+	e.history = history
 	e.soak(func() {
 		for end := time.Now().Add(*length); time.Now().Before(end) && !t.Failed(); {
 			e.meddle(port, end)

@@ -72,6 +72,7 @@ type store struct {
 	pid      int
 	url      string
 	goHeap   atomic.Int64 // the megabytes that Go's latest collection left
+	history  float64      // the megabytes that a recording may take, and so come and go
 }
 
 const tax = `public class Tax implements java.util.function.LongUnaryOperator {
@@ -200,7 +201,8 @@ type memory [3]float64
 var memoryKinds = [len(memory{})]struct {
 	name           string
 	warming, drift float64
-}{{"Java's heap", 2, 0.02}, {"Go's heap", 12, 0.15}, {"resident memory", 40, 0.4}}
+	holdsHistory   bool
+}{{"Java's heap", 2, 0.02, false}, {"Go's heap", 12, 0.15, true}, {"resident memory", 40, 0.4, true}}
 
 var resident = regexp.MustCompile(`RssAnon:\s*(\d+) kB`)
 
@@ -243,7 +245,11 @@ func (s *store) checkFlat(samples []memory) {
 			medians[part] = sizes[len(sizes)/2]
 		}
 		s.Logf("%s, in MB: %.1f", kind.name, medians)
-		if grown, allowed := medians[parts-1]-medians[parts/2-1], kind.warming+kind.drift*length.Minutes()/2; grown > allowed {
+		allowed := kind.warming + kind.drift*length.Minutes()/2
+		if kind.holdsHistory {
+			allowed += s.history
+		}
+		if grown := medians[parts-1] - medians[parts/2-1]; grown > allowed {
 			s.Errorf("%s grew by %.1f MB in the second half, which is more than %.1f", kind.name, grown, allowed)
 		}
 	}

@@ -20,7 +20,7 @@ public class Scenarios extends Driver {
 
     public static void main(String[] args) throws Exception {
         Scenarios scenarios = new Scenarios(args);
-        for (String name : "values types steps exceptions watches natives calls rewinds hot monitors threads objects swaps virtual end".split(" ")) {
+        for (String name : "values types steps exceptions watches natives shortcuts calls rewinds hot monitors threads objects swaps virtual end".split(" ")) {
             say("==", name);
             Scenarios.class.getDeclaredMethod(name).invoke(scenarios);
         }
@@ -140,6 +140,24 @@ public class Scenarios extends Driver {
         say(next(), thread.frames(0, 2));
         runTo("native");
         requests.deleteEventRequests(made);
+    }
+
+    /** jdbg has its own version of Arrays.fill, which must not hide the library's. */
+    void shortcuts() throws Exception {
+        runTo("shortcuts");
+        StepRequest into = enable(requests.createStepRequest(thread, STEP_LINE, STEP_INTO));
+        say(next());
+        delete(into);
+        Method fill = thread.frame(0).location().method();
+        BreakpointRequest inside = enable(requests.createBreakpointRequest(fill.location()));
+        say(next(), thread.frame(0).getArgumentValues().get(1));
+        delete(inside);
+        MethodExitRequest exit = requests.createMethodExitRequest();
+        exit.addClassFilter("java.util.Arrays");
+        exit.addThreadFilter(thread);
+        exit.enable();
+        runTo("filled");
+        delete(exit);
     }
 
     void calls() throws Exception {

@@ -59,6 +59,7 @@ public class Subject {
         exceptions();
         watches();
         natives();
+        shortcuts();
         calls();
         rewinds();
         hot();
@@ -180,6 +181,14 @@ public class Subject {
             length++;
         }
         System.out.println(length + " " + first + " " + copy.getClass()); // @native
+    }
+
+    static void shortcuts() {
+        long[] numbers = new long[9000];
+        Arrays.fill(numbers, 1); // @shortcuts
+        Arrays.fill(numbers, 2);
+        Arrays.fill(numbers, 3);
+        System.out.println(numbers[8999]); // @filled
     }
 
     static void calls() {
