@@ -4,8 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-
-	"jdbg/vm/sys"
 )
 
 // tuneGoCollector suits Go's collector to a heap of class metadata, which grows
@@ -14,8 +12,7 @@ func tuneGoCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const untilFirstCycle, afterwards = 1000, 40 // the first cycle comes at 40 MB, 12 of them HugeGoHeap's
+	const untilFirstCycle, afterwards = 700, 40 // the first cycle comes at 28 MB
 	debug.SetGCPercent(untilFirstCycle)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
-	sys.HugeGoHeap()
 }
