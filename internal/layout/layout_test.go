@@ -28,6 +28,7 @@ var layers = [][]string{
 	{"vm/rt"},
 	{"vm/options", "vm/verify", "vm/npe", "vm/classpath", "vm/heap"},
 	{"vm/bytecode", "vm/classfile", "vm/world"},
+	{"vm/slab"},
 	{"vm/release", "vm/sys"},
 }
 

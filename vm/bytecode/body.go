@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"jdbg/vm/classfile"
+	"jdbg/vm/slab"
 )
 
 // Instr is one normalised instruction:
@@ -105,16 +106,19 @@ func (e *Error) Error() string {
 func (in *Instr) breaks(rule string) *Error { return &Error{Rule: rule, Offset: int(in.BCI)} }
 
 // Decode decodes a method that has code. Any error is an *Error.
-func Decode(c *classfile.Class, m *classfile.Member) (*Body, error) {
+func Decode(c *classfile.Class, m *classfile.Member) (*Body, error) { return DecodeIn(nil, c, m) }
+
+// DecodeIn is Decode, with the instructions in a slab.
+func DecodeIn(memory *slab.Of[Instr], c *classfile.Class, m *classfile.Member) (*Body, error) {
 	b := &Body{Code: m.Code(), Pool: &c.Pool, Method: m}
-	if err := b.decode(); err != nil {
+	if err := b.decode(memory); err != nil {
 		err.method = m.External(c.Name)
 		return nil, err
 	}
 	return b, nil
 }
 
-func (b *Body) decode() *Error {
+func (b *Body) decode(memory *slab.Of[Instr]) *Error {
 	if b.Code == nil {
 		return &Error{Rule: "Absent Code attribute"}
 	}
@@ -124,7 +128,7 @@ func (b *Body) decode() *Error {
 	if b.Method.ArgSlots() > b.Code.MaxLocals {
 		return &Error{Rule: "Arguments can't fit into locals"}
 	}
-	subroutines, err := b.readInstrs()
+	subroutines, err := b.readInstrs(memory)
 	if err != nil {
 		return err
 	}
@@ -141,9 +145,9 @@ func (b *Body) decode() *Error {
 }
 
 // readInstrs fills Instrs and Switches, with targets as offsets.
-func (b *Body) readInstrs() (subroutines bool, err *Error) {
+func (b *Body) readInstrs(memory *slab.Of[Instr]) (subroutines bool, err *Error) {
 	code := b.Code.Bytes
-	b.Instrs = make([]Instr, 0, count(code))
+	b.Instrs = memory.Make(count(code))[:0]
 	for bci := 0; bci < len(code); {
 		b.Instrs = append(b.Instrs, Instr{})
 		in := &b.Instrs[len(b.Instrs)-1]

@@ -9,7 +9,7 @@ func (k *checker) pool() (moduleTag Tag) {
 	if size := be16(k.in.data[k.in.pos:]); size == 0 {
 		k.failIn("Illegal constant pool size %d", size)
 	}
-	err := k.Pool.read(&k.in, k.Name, func(i int) {
+	err := k.Pool.read(&k.in, k.Name, nil, func(i int) {
 		k.need(1)
 		tag := k.Pool.Tag(i)
 		k.entryAlone(i, tag)

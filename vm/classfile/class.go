@@ -13,6 +13,7 @@ package classfile
 import (
 	"fmt"
 
+	"jdbg/vm/slab"
 	"jdbg/vm/sys"
 )
 
@@ -102,13 +103,22 @@ const (
 
 // Parse finds the parts of a class file. The result aliases data, which must
 // never change afterwards. Any error is an *Error.
-func Parse(data []byte) (*Class, error) {
+func Parse(data []byte) (*Class, error) { return Slabs{}.Parse(data) }
+
+// Slabs hold the tables of classes that will never be freed. Either may be nil.
+type Slabs struct {
+	Offsets *slab.Of[uint32]
+	Members *slab.Of[Member]
+}
+
+// Parse is the function Parse, with the class's tables in the slabs.
+func (s Slabs) Parse(data []byte) (*Class, error) {
 	c := &Class{Bytes: data}
 	r := reader{data: data}
 	if err := c.readHeader(&r, unknownName); err != nil {
 		return nil, err
 	}
-	if err := c.Pool.read(&r, unknownName, nil); err != nil {
+	if err := c.Pool.read(&r, unknownName, s.Offsets, nil); err != nil {
 		return nil, err
 	}
 	c.Flags = Flags(r.u2())
@@ -119,8 +129,8 @@ func Parse(data []byte) (*Class, error) {
 	for i := range c.Interfaces {
 		c.Interfaces[i] = c.Pool.Text(r.u2())
 	}
-	c.Fields = readMembers(&r, &c.Pool)
-	c.Methods = readMembers(&r, &c.Pool)
+	c.Fields = readMembers(&r, &c.Pool, s.Members)
+	c.Methods = readMembers(&r, &c.Pool, s.Members)
 	c.Attributes = readAttributes(&r, &c.Pool)
 	c.Flags = c.impliedFlags(c.Flags)
 	for i := range c.Methods {
@@ -165,8 +175,8 @@ func (c *Class) readHeader(r *reader, name string) *Error {
 	return nil
 }
 
-func readMembers(r *reader, pool *Pool) []Member {
-	members := make([]Member, r.count(8))
+func readMembers(r *reader, pool *Pool, memory *slab.Of[Member]) []Member {
+	members := memory.Make(r.count(8))
 	for i := range members {
 		members[i] = readMember(r, pool, Flags(r.u2()))
 	}

@@ -3,6 +3,8 @@ package classfile
 import (
 	"encoding/binary"
 	"unsafe"
+
+	"jdbg/vm/slab"
 )
 
 // Tag is the type of a constant pool entry. It is zero for index 0, for the
@@ -70,9 +72,9 @@ type Pool struct {
 const poolStart = 10
 
 // read finds the entries, and calls visit, unless it is nil, with the index of each.
-func (p *Pool) read(r *reader, name string, visit func(i int)) *Error {
+func (p *Pool) read(r *reader, name string, memory *slab.Of[uint32], visit func(i int)) *Error {
 	count := r.u2()
-	p.data, p.offsets = r.data, make([]uint32, count)
+	p.data, p.offsets = r.data, memory.Make(count)
 	for i := 1; i < count; i++ {
 		at := r.pos
 		tag := Tag(r.u1())

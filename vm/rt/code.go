@@ -4,6 +4,7 @@ import (
 	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/heap"
+	"jdbg/vm/slab"
 )
 
 // Code is one version of a method's body, ready to run.
@@ -167,7 +168,7 @@ func (m *Machine) makeCode(method *Method) (*Code, error) {
 	if code := m.preloader.take(method); code != nil {
 		return code, nil
 	}
-	code, err := decodeCode(method.Class.File, method.Member, method.Class.Loader.IsJDK())
+	code, err := decoder{}.decode(method.Class.File, method.Member, method.Class.Loader.IsJDK())
 	if err != nil {
 		return nil, Throw("java/lang/VerifyError", "(class: %s, method: %s signature: %s) %v", method.Class.Name, method.Name, method.Descriptor, err)
 	}
@@ -205,16 +206,23 @@ func (c *Code) describeArguments() {
 	c.FrameSize = c.StackBase
 }
 
-// decodeCode fills in what depends on the class file alone.
-func decodeCode(file *classfile.Class, method *classfile.Member, inJDK bool) (*Code, error) {
-	body, err := bytecode.Decode(file, method)
+// decoder has the slabs to decode into, which may be nil.
+type decoder struct {
+	sources *slab.Of[bytecode.Instr]
+	instrs  *slab.Of[Instr]
+	codes   *slab.Of[Code]
+}
+
+// decode fills in what depends on the class file alone.
+func (d decoder) decode(file *classfile.Class, method *classfile.Member, inJDK bool) (*Code, error) {
+	body, err := bytecode.DecodeIn(d.sources, file, method)
 	if err != nil {
 		return nil, err
 	}
-	c := &Code{Body: body, Hidden: inJDK && method.Attributes.HasAnnotation(hiddenAnnotation)}
+	c := d.codes.New(Code{Body: body, Hidden: inJDK && method.Attributes.HasAnnotation(hiddenAnnotation)})
 	c.StackBase = int32(body.Code.MaxLocals+spareSlots) * SlotSize
 	c.FrameSize = c.StackBase + int32(body.Code.MaxStack+1)*SlotSize // with room for an appendix
-	c.Instrs = make([]Instr, len(body.Instrs))
+	c.Instrs = d.instrs.Make(len(body.Instrs))
 	for pc := range c.Instrs {
 		c.unresolve(&c.Instrs[pc], int32(pc))
 	}

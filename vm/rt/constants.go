@@ -21,9 +21,9 @@ func (t *Thread) ResolveConstant(p *Pool, index int) (heap.Handle, error) {
 		switch tag := file.Tag(index); tag {
 		case classfile.TagString:
 			if p.Class.life != nil {
-				return &Entry{Object: m.Hold(p, m.Literal(file.Text(index)))}, nil
+				return p.slabs.entries.New(Entry{Object: m.Hold(p, m.Literal(file.Text(index)))}), nil
 			}
-			return &Entry{Object: m.pin(m.literal(file.Text(index)))}, nil
+			return p.slabs.entries.New(Entry{Object: m.pin(m.literal(file.Text(index)))}), nil
 		case classfile.TagMethodType:
 			return nil, t.linkInJava(p, index, index, linkage{descriptor: file.Text(index)})
 		case classfile.TagMethodHandle:
@@ -40,7 +40,7 @@ func (t *Thread) ResolveConstant(p *Pool, index int) (heap.Handle, error) {
 		case classfile.TagDynamic:
 			return nil, t.bootstrap(p, index, index)
 		default:
-			return &Entry{Object: m.Hold(p, m.Box(numericType(tag), Value(file.Bits(index))))}, nil
+			return p.slabs.entries.New(Entry{Object: m.Hold(p, m.Box(numericType(tag), Value(file.Bits(index))))}), nil
 		}
 	})
 	if err != nil {

@@ -116,7 +116,7 @@ func (m *Machine) makeFields(c *Class) {
 			return slices.ContainsFunc(c.File.Fields, func(f classfile.Member) bool { return f.Name == extra.Name })
 		})
 	}
-	fields := make([]Field, len(c.File.Fields)+len(injected))
+	fields := c.Pool.slabs.fields.Make(len(c.File.Fields) + len(injected))
 	c.Fields = make([]*Field, len(fields))
 	for i := range fields {
 		f := &fields[i]
@@ -185,8 +185,8 @@ func (m *Machine) layOutInstance(c *Class) {
 }
 
 func (m *Machine) makeMethods(c *Class) {
-	methods := make([]Method, len(c.File.Methods))
-	c.Methods = make([]*Method, len(methods))
+	methods := c.Pool.slabs.methods.Make(len(c.File.Methods))
+	c.Methods = c.Pool.slabs.methodLists.Make(len(methods))
 	for i := range methods {
 		methods[i] = Method{Member: &c.File.Methods[i], Class: c, Index: int32(i)}
 		c.Methods[i] = &methods[i]
@@ -263,7 +263,9 @@ func (m *Machine) buildVTable(c *Class) {
 			added = append(added, method)
 		}
 	}
-	c.vtable = slices.Concat(inherited, added, c.spareSlots())
+	spare := c.spareSlots()
+	c.vtable = c.Pool.slabs.methodLists.Make(len(inherited) + len(added) + len(spare))[:0]
+	c.vtable = append(append(append(c.vtable, inherited...), added...), spare...)
 }
 
 func (c *Class) collectInterfaces() {

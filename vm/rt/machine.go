@@ -88,6 +88,7 @@ type Machine struct {
 	versions
 	config       Config
 	runners      Runners
+	slabs        slabs
 	preloader    *preloader
 	bootPath     *classpath.Path
 	patches      map[string]*classpath.Path // by module
@@ -138,6 +139,7 @@ func New(config Config) (*Machine, error) {
 		Options: config.Options, JDK: config.JDK, Release: release.Of(config.JDK.Feature), Log: config.World.Streams.Out, config: config,
 		Modules: []*Module{nil}, Classes: make([]*Class, 1, bootClasses), Pools: make([]*Pool, 1, bootClasses),
 		Methods: make([]*Method, 1, bootMethods), Codes: make([]*Code, 1, bootCodes),
+		slabs:    newSlabs(),
 		bootPath: classpath.NewPath(nil),
 		patches:  map[string]*classpath.Path{},
 		monitors: map[heap.Ref]*monitor{},

@@ -19,6 +19,7 @@ type Pool struct {
 	constants []*Entry
 	sites     []*Entry
 	handles   []heap.Handle // see Hold
+	slabs     *slabs
 	// inherited has the call sites that an earlier version of the class linked, by their constant's index.
 	inherited map[int]*Entry
 	outline   *Outline
@@ -36,7 +37,7 @@ type Entry struct {
 }
 
 func (m *Machine) newPool(c *Class) *Pool {
-	p := &Pool{ID: int32(len(m.Pools)), Class: c, File: c.File}
+	p := &Pool{ID: int32(len(m.Pools)), Class: c, File: c.File, slabs: m.slabsFor(c)}
 	m.Pools = append(m.Pools, p)
 	return p
 }
@@ -66,7 +67,7 @@ func (p *Pool) setEntry(index int, entry *Entry) {
 		return
 	}
 	if p.places == nil {
-		p.places, p.constants = make([]uint16, p.File.Pool.Len()), make([]*Entry, 0, 8)
+		p.places, p.constants = p.slabs.places.Make(p.File.Pool.Len()), make([]*Entry, 0, 8)
 	} else if place := p.places[index]; place != 0 {
 		p.constants[place-1] = entry
 		return
@@ -128,13 +129,13 @@ func (t *Thread) ResolveClass(p *Pool, index int) (*Class, error) {
 	entry, err := p.resolve(index, func() (*Entry, error) {
 		name := p.File.Pool.Text(index)
 		if name == p.File.Name { // the only way that a hidden class can name itself
-			return &Entry{Class: p.Class}, nil
+			return p.slabs.entries.New(Entry{Class: p.Class}), nil
 		}
 		c, err := t.LoadClass(p.Class.Loader, name, Cause{Reason: ByResolution, For: p.Class, pool: p, index: index})
 		if err != nil {
 			return nil, err
 		}
-		return &Entry{Class: c}, t.Machine.CheckClassAccess(p.Class, c)
+		return p.slabs.entries.New(Entry{Class: c}), t.Machine.CheckClassAccess(p.Class, c)
 	})
 	if err != nil {
 		return nil, err
@@ -165,7 +166,7 @@ func (t *Thread) ResolveField(p *Pool, index int) (*Entry, error) {
 		if field == nil {
 			return nil, WithEvidence(&NoMember{c, name, descriptor}, t.Machine.NoSuchField(c, name, descriptor))
 		}
-		return &Entry{Class: c, Field: field}, t.CheckMemberAccess(p.Class, c, field.Class, field.Member)
+		return p.slabs.entries.New(Entry{Class: c, Field: field}), t.CheckMemberAccess(p.Class, c, field.Class, field.Member)
 	})
 }
 
@@ -200,7 +201,7 @@ func (t *Thread) ResolveMethod(p *Pool, index int, op bytecode.Op) (*Entry, erro
 		if method.IsPolymorphic() && method.Flags.Has(classfile.Public) {
 			return nil, t.linkInJava(p, index, index, linkage{holder: c.Mirror, name: name, descriptor: descriptor})
 		}
-		return &Entry{Class: c, Method: method}, t.CheckMemberAccess(p.Class, c, method.Class, method.Member)
+		return p.slabs.entries.New(Entry{Class: c, Method: method}), t.CheckMemberAccess(p.Class, c, method.Class, method.Member)
 	})
 }
 

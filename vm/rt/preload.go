@@ -8,8 +8,10 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
+	"jdbg/vm/slab"
 	"jdbg/vm/sys"
 )
 
@@ -112,9 +114,9 @@ func (p *preloader) want(name string) (*imageClass, error) {
 	p.begin(name)
 	listed := p.classes[name]
 	if listed == nil {
-		return parseFromImage(p.image, name)
+		return loading{image: p.image}.parse(name)
 	}
-	c, err := listed.parse(p.image)
+	c, err := loading{image: p.image}.parseOnce(listed)
 	if c != nil {
 		c.file.Prefetch()
 		sys.Prefetch(c.codes)
@@ -122,41 +124,54 @@ func (p *preloader) want(name string) (*imageClass, error) {
 	return c, err
 }
 
-func (l *listedClass) parse(image *classpath.Image) (c *imageClass, err error) {
-	if l.parsed.Load() == nil {
-		c, err = parseFromImage(image, l.name)
-		l.parsed.CompareAndSwap(nil, c)
-	}
-	return l.parsed.Load(), err
+// loading is what one goroutine parses and decodes with. A worker's has slabs.
+type loading struct {
+	image   *classpath.Image
+	parser  classfile.Slabs
+	slots   *slab.Of[atomic.Pointer[Code]]
+	decoder decoder
 }
 
-func parseFromImage(image *classpath.Image, name string) (*imageClass, error) {
-	data, module, ok := image.Class(name)
+func (l loading) parseOnce(listed *listedClass) (c *imageClass, err error) {
+	if listed.parsed.Load() == nil {
+		c, err = l.parse(listed.name)
+		listed.parsed.CompareAndSwap(nil, c)
+	}
+	return listed.parsed.Load(), err
+}
+
+func (l loading) parse(name string) (*imageClass, error) {
+	data, module, ok := l.image.Class(name)
 	if !ok {
 		return nil, nil
 	}
-	file, err := classfile.Parse(data)
+	file, err := l.parser.Parse(data)
 	if err != nil {
 		return nil, asException(err)
 	}
-	return &imageClass{file, module, make([]atomic.Pointer[Code], len(file.Methods))}, nil
+	return &imageClass{file, module, l.slots.Make(len(file.Methods))}, nil
 }
 
 func (p *preloader) work(lines []listLine) {
-	image := p.image
+	l := loading{
+		image:   p.image,
+		parser:  classfile.Slabs{Offsets: &slab.Of[uint32]{}, Members: &slab.Of[classfile.Member]{}},
+		slots:   &slab.Of[atomic.Pointer[Code]]{},
+		decoder: decoder{&slab.Of[bytecode.Instr]{}, &slab.Of[Instr]{}, &slab.Of[Code]{}},
+	}
 	for _, line := range lines {
 		if p.closing.Load() {
 			return
 		}
-		if c, _ := line.class.parse(image); c != nil { // the machine will meet any error again
+		if c, _ := l.parseOnce(line.class); c != nil { // the machine will meet any error again
 			for method := range strings.FieldsSeq(line.methods) {
-				c.decode(method)
+				l.decode(c, method)
 			}
 		}
 	}
 }
 
-func (c *imageClass) decode(listed string) {
+func (l loading) decode(c *imageClass, listed string) {
 	listed, hot := strings.CutSuffix(listed, "!")
 	name, number, numbered := strings.Cut(listed, ":")
 	skip := 0
@@ -174,7 +189,7 @@ func (c *imageClass) decode(listed string) {
 		if c.codes[i].Load() != nil {
 			return
 		}
-		if code, err := decodeCode(c.file, member, true); err == nil {
+		if code, err := l.decoder.decode(c.file, member, true); err == nil {
 			code.ExpectedHot = hot
 			c.codes[i].CompareAndSwap(nil, code)
 		}
@@ -182,7 +197,7 @@ func (c *imageClass) decode(listed string) {
 	}
 }
 
-// take returns what decodeCode makes of a method, if that is ready.
+// take returns what decoder.decode makes of a method, if that is ready.
 func (p *preloader) take(method *Method) *Code {
 	c := method.Class.fromImage
 	if c == nil || c.file != method.Class.File { // it may have been redefined

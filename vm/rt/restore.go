@@ -19,6 +19,7 @@ func (m *Machine) StacksInUse() (spans []heap.Span) {
 // or a compiler's. Calls go to methodEntry, as in Runners, until they are compiled again.
 func (m *Machine) Restored(methodEntry uintptr) {
 	m.runners.MethodEntry, m.doomed, m.buried = methodEntry, nil, nil
+	m.slabs = newSlabs() // else each abandoned future would keep the one before it alive
 	for _, method := range m.Methods {
 		if method != nil {
 			*m.Heap.U64(method.Record + RecordEntry) = uint64(methodEntry)

@@ -22,13 +22,13 @@ const (
 func treatments() map[string]treatment {
 	return map[string]treatment{
 		"rt.Machine.Hooks": untouched, "rt.Machine.Pilot": untouched, "rt.Machine.Compiler": untouched, "rt.Machine.Log": untouched,
-		"rt.Machine.config": untouched, "rt.Machine.runners": untouched, "rt.Machine.preloader": untouched, "rt.Machine.traceBuffer": untouched, "rt.Machine.refBuffer": untouched,
+		"rt.Machine.config": untouched, "rt.Machine.runners": untouched, "rt.Machine.slabs": untouched, "rt.Machine.preloader": untouched, "rt.Machine.traceBuffer": untouched, "rt.Machine.refBuffer": untouched,
 		"rt.scheduler.Stalled": untouched, "rt.scheduler.postMu": untouched, "rt.scheduler.posts": untouched, "rt.scheduler.hasPost": untouched,
 		"heap.Heap.mapping": untouched, "heap.Heap.starts": untouched, "heap.Heap.profiles": untouched, "heap.Heap.files": untouched,
 		"heap.Heap.freeProfiles": untouched, "heap.Heap.weakTables": untouched, "heap.Heap.work": untouched,
 
 		"rt.Class.Bytes": shallow, "rt.Class.fieldsByName": shallow, "rt.Class.layout": shallow, "rt.Definition.Data": shallow,
-		"rt.Class.fromImage": shallow, "rt.Definition.fromImage": shallow,
+		"rt.Pool.slabs": shallow, "rt.Class.fromImage": shallow, "rt.Definition.fromImage": shallow,
 		"rt.Machine.recentFields": shallow,
 		"rt.Code.Tier":            shallow, "rt.Code.args": shallow, "rt.Code.conditions": shallow, "rt.Code.ordinary": shallow,
 		"rt.Code.slotMaps": shallow, "rt.Thread.Tier": shallow,
