@@ -54,7 +54,7 @@ type depthWalk struct {
 }
 
 func (b *Body) followDepths() *Error {
-	w := depthWalk{Body: b, work: make([]int32, 0, 16)}
+	w := depthWalk{Body: b}
 	w.enqueue(0, 0)
 	for len(w.work) > 0 && w.err == nil {
 		for len(w.work) > 0 && w.err == nil {
@@ -117,9 +117,9 @@ func (w *depthWalk) enterHandlers() {
 	if len(w.Handlers) == 0 {
 		return
 	}
-	reachedBefore := make([]int32, len(w.Instrs)+1)
+	reachedBefore := make([]int32, 1, 256) // on the stack, for most methods
 	for i, in := range w.Instrs {
-		if reachedBefore[i+1] = reachedBefore[i]; in.Depth != Unreachable {
+		if reachedBefore = append(reachedBefore, reachedBefore[i]); in.Depth != Unreachable {
 			reachedBefore[i+1]++
 		}
 	}

@@ -118,6 +118,7 @@ func (s Slabs) Parse(data []byte) (*Class, error) {
 	if err := c.readHeader(&r, unknownName); err != nil {
 		return nil, err
 	}
+	sys.Prefetch(data) // the header has brought its pages in
 	if err := c.Pool.read(&r, unknownName, s.Offsets, nil); err != nil {
 		return nil, err
 	}

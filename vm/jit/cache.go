@@ -28,6 +28,7 @@ const (
 )
 
 func (c *codeCache) reserve(size int64) (err error) {
+	clear(c.recent[:]) // a page that is first read faults twice
 	c.memory, err = sys.ReserveCode(int(max(cmp.Or(size, defaultCodeCache), 64<<10)))
 	return err
 }

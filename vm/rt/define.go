@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jdbg/vm/classfile"
+	"jdbg/vm/slab"
 )
 
 // Definition is a request to turn bytes into a class.
@@ -34,7 +35,11 @@ func (m *Machine) parse(d Definition) (*Class, error) {
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		return nil, Throw(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
-	c := &Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Bytes: d.Data, Loader: d.Loader, Hidden: d.Hidden, nestHost: d.NestHost}
+	var memory *slab.Of[Class]
+	if d.fromImage != nil { // any other may yet fail, or be unloaded
+		memory = m.slabs.classes
+	}
+	c := memory.New(Class{Name: file.Name, Type: 'L', Flags: file.Flags, File: file, Bytes: d.Data, Loader: d.Loader, Hidden: d.Hidden, nestHost: d.NestHost})
 	c.fromImage, c.untied = d.fromImage, d.Untied
 	if d.Base != nil {
 		c.Bytes = d.Base

@@ -4,6 +4,7 @@ import "jdbg/vm/slab"
 
 // slabs hold what linking makes. Those of a zero value are nil, and so allocate as usual.
 type slabs struct {
+	classes     *slab.Of[Class]
 	methods     *slab.Of[Method]
 	methodLists *slab.Of[*Method]
 	fields      *slab.Of[Field]
@@ -12,7 +13,7 @@ type slabs struct {
 }
 
 func newSlabs() slabs {
-	return slabs{&slab.Of[Method]{}, &slab.Of[*Method]{}, &slab.Of[Field]{}, &slab.Of[uint16]{}, &slab.Of[Entry]{}}
+	return slabs{&slab.Of[Class]{}, &slab.Of[Method]{}, &slab.Of[*Method]{}, &slab.Of[Field]{}, &slab.Of[uint16]{}, &slab.Of[Entry]{}}
 }
 
 // slabsFor returns the machine's slabs for the first version of a class that cannot be unloaded.

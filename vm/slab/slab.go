@@ -19,8 +19,18 @@ const pieceSize = 40 << 10
 
 // Make returns n zero values, with no spare capacity.
 func (s *Of[T]) Make(n int) []T {
-	if s == nil || n > len(s.free) && !s.refill(n) {
+	if s == nil {
 		return make([]T, n)
+	}
+	if n > len(s.free) {
+		size := int(unsafe.Sizeof(s.free[0]))
+		switch {
+		case n*size > pieceSize:
+			return touched[T](n)
+		case len(s.free)*size > pieceSize/8: // too much to waste
+			return make([]T, n)
+		}
+		s.free = touched[T](pieceSize / size)
 	}
 	made := s.free[:n:n]
 	s.free = s.free[n:]
@@ -34,13 +44,8 @@ func (s *Of[T]) New(value T) *T {
 	return made
 }
 
-// refill starts a new piece, unless that would waste much of the last.
-func (s *Of[T]) refill(n int) bool {
-	size := int(unsafe.Sizeof(s.free[0]))
-	if len(s.free)*size > pieceSize/8 || n*size > pieceSize {
-		return false
-	}
-	s.free = make([]T, pieceSize/size)
-	sys.Populate(unsafe.Slice((*byte)(unsafe.Pointer(&s.free[0])), len(s.free)*size))
-	return true
+func touched[T any](n int) []T {
+	piece := make([]T, n)
+	sys.Populate(unsafe.Slice((*byte)(unsafe.Pointer(&piece[0])), uintptr(n)*unsafe.Sizeof(piece[0])))
+	return piece
 }

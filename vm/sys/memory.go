@@ -35,7 +35,7 @@ func Discard(pages []byte) { _ = unix.Madvise(pages, unix.MADV_DONTNEED) }
 // PreferHugePages is a hint, and harmless where the kernel has none.
 func PreferHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_HUGEPAGE) }
 
-// Populate is a hint that pages are about to be written. One call costs a third of a fault on each.
+// Populate is a hint that pages are about to be written. One call costs less than a fault on each.
 func Populate(pages []byte) {
 	// During an ordinary call of this length, Go may give the goroutine's processor away.
 	_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, uintptr(unsafe.Pointer(&pages[0])), uintptr(len(pages)), unix.MADV_POPULATE_WRITE)
