@@ -232,7 +232,7 @@ func (d decoder) decode(file *classfile.Class, method *classfile.Member, inJDK b
 func (c *Code) unquicken(pc int32) {
 	var in Instr
 	c.unresolve(&in, pc)
-	c.set(pc, in)
+	c.set(pc, &in)
 }
 
 // unresolve gives a zero Instr the form that an instruction has before it first runs.
@@ -276,11 +276,12 @@ func (in *Instr) setConstant(typ byte, v Value) {
 func (in *Instr) Constant() Value { return Value(uint32(in.A)) | Value(in.B)<<32 }
 
 // set replaces an instruction, keeping its hook.
-func (c *Code) set(pc int32, in Instr) {
-	if in.Op = in.Quick; c.Instrs[pc].Op == OpHook {
-		in.Op = OpHook
+func (c *Code) set(pc int32, to *Instr) {
+	in := &c.Instrs[pc]
+	if in.Op != OpHook {
+		in.Op = to.Quick
 	}
-	c.Instrs[pc] = in
+	in.Quick, in.Type, in.A, in.B = to.Quick, to.Type, to.A, to.B
 }
 
 // Location is an instruction. In native code PC means nothing.

@@ -60,8 +60,9 @@ func (m *Machine) DefineModule(object heap.Ref, packages []string) (*Module, err
 	if name != module.Name || loader != m.Boot {
 		module = m.newModule(name, loader)
 	}
-	for _, pkg := range packages {
-		loader.Packages[pkg] = &Package{Module: module}
+	records := make([]Package, len(packages))
+	for i, pkg := range packages {
+		records[i].Module, loader.Packages[pkg] = module, &records[i]
 	}
 	m.BindModule(module, object)
 	return module, nil

@@ -14,7 +14,8 @@ import (
 func (t *Thread) Quicken() error {
 	frame := t.Top()
 	code, pc := frame.Code, frame.PC
-	q := quickener{Thread: t, code: code, pool: code.Pool, pc: pc, in: code.Instrs[pc], index: int(code.Instrs[pc].A)}
+	var q quickener // filled in place: copying a freshly built one would stall on its narrow fields
+	q.Thread, q.code, q.pool, q.pc, q.in, q.index = t, code, code.Pool, pc, code.Instrs[pc], int(code.Instrs[pc].A)
 	var err error
 	switch op := q.in.Quick; op {
 	case bytecode.Ldc:
@@ -32,7 +33,7 @@ func (t *Thread) Quicken() error {
 		err = q.classOperand(op)
 	}
 	if err == nil {
-		code.set(pc, q.in)
+		code.set(pc, &q.in)
 		if hook := t.Machine.Hooks.Resolved; hook != nil && code.Instrs[pc].Op == OpHook {
 			hook(t)
 		}
@@ -180,7 +181,7 @@ func (q *quickener) callSite() error {
 	q.index = int(q.code.Body.Instrs[q.pc].A) // since A is the site's own entry
 	if q.in.A == 0 {
 		q.in.A = int32(q.pool.newCallSite())
-		q.code.set(q.pc, q.in)
+		q.code.set(q.pc, &q.in)
 	}
 	site := int(q.in.A)
 	if entry := q.pool.inherited[q.index]; entry != nil {

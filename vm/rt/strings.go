@@ -111,6 +111,17 @@ func (m *Machine) UTFString(s heap.Ref) string {
 	return classfile.EncodeUTF(m.Chars(s))
 }
 
+// InternalName is UTFString for the name of a class or a package, with slashes for its dots.
+func (m *Machine) InternalName(s heap.Ref) string {
+	name := append(make([]byte, 0, 128), m.UTFString(s)...)
+	for i, char := range name {
+		if char == '.' {
+			name[i] = '/'
+		}
+	}
+	return string(name)
+}
+
 // stringTable holds the interned strings. The literals of classes that are never
 // unloaded are held by a handle; the others may be collected.
 type stringTable struct {

@@ -3,8 +3,6 @@
 package lang
 
 import (
-	"strings"
-
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 )
@@ -27,9 +25,7 @@ func Bind(table *bind.Table) {
 }
 
 // internalName reads a String argument that holds a binary name with dots.
-func internalName(c *rt.Call, i int) string {
-	return strings.ReplaceAll(c.UTFString(c.Ref(i)), ".", "/")
-}
+func internalName(c *rt.Call, i int) string { return c.InternalName(c.Ref(i)) }
 
 // notNull wraps a native so that it throws NullPointerException if one of the listed arguments is null.
 func notNull(native rt.Native, args ...int) rt.Native {

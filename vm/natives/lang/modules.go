@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"strings"
-
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 )
@@ -34,9 +32,10 @@ func addModule(set *map[*rt.Module]bool, module *rt.Module) {
 }
 
 func defineModule(c *rt.Call) error {
-	var packages []string
-	for _, name := range c.Refs(c.Ref(4)) {
-		packages = append(packages, strings.ReplaceAll(c.UTFString(name), ".", "/"))
+	names := c.Refs(c.Ref(4))
+	packages := make([]string, len(names))
+	for i, name := range names {
+		packages[i] = c.InternalName(name)
 	}
 	module, err := c.DefineModule(c.Ref(0), packages)
 	if err == nil {
