@@ -7,8 +7,8 @@
 //go:debug netdns=go
 package main
 
-// Go optimises this command from default.pgo, which shortens start-up by some 6%. A stale profile only gains less.
-//go:generate go run -trimpath jdbg/bench/profile
+// Go optimises this command from default.pgo, which shortens start-up by some 3%. A stale profile only gains less.
+//go:generate env CGO_ENABLED=0 go run -trimpath jdbg/bench/profile
 
 import (
 	"errors"
