@@ -62,7 +62,7 @@ func (m *Machine) Recycle(c *Class) {
 }
 
 func (m *Machine) refill(c *Class, file *classfile.Class) {
-	c.Name, c.File, c.Pool = file.Name+"+0", file, &Pool{ID: c.Pool.ID, Class: c, File: file}
+	c.Name, c.File, c.Pool = file.Name+"+0", file, &Pool{ID: c.Pool.ID, Class: c, File: file, slabs: m.slabsFor(c)}
 	m.Pools[c.Pool.ID] = c.Pool
 	c.Methods[0].Member, c.Methods[0].Code = &file.Methods[0], nil
 }
