@@ -82,7 +82,7 @@ func (w *Workspace) Compile(machine *rt.Machine, code *rt.Code, profile *mach.Pr
 
 // reset keeps the buffers, and nothing that would keep a class loaded.
 func (c *compiler) reset() {
-	c.Emitter.Reset()
+	c.Reset()
 	*c = compiler{Emitter: c.Emitter, exits: c.exits[:0]}
 }
 
