@@ -19,7 +19,8 @@ func steady(output string) string {
 		{`((?:java|jdk|sun)\.[\w.$<>]+)@\d+ \(\w+\.java:\d+\)`, "$1"},
 		{`(?m)^[ →] +\d+ +(Reference Handler|Finalizer|Signal Dispatcher|Common-Cleaner|Notification Thread).*\n`, ""},
 		{`(?m)^([ →]) +\d+( +\S+ +(?:runnable|blocked|waiting|sleeping|parked))`, "$1 N$2"},
-		{`(?m)^[ →] +\d{3,} │.*\n`, ""}, // only the JDK's sources are that long
+		{`(?m)^[ →] +\d{3,} │.*\n`, ""},        // only the JDK's sources are that long
+		{`(?m)^  line \d{3,}\n(   .*\n)+`, ""}, // and where it has none, its bytecode is shown
 		{`(?s)Paused, \w+ thread[^\n]*\n(Deadlock between).*?\n\(jdbg\)`, "$1 …\n(jdbg)"},
 		{`Thread \d+,`, "Thread N,"},
 		{`tick \d+`, "tick N"},
