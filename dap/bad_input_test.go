@@ -67,10 +67,10 @@ func TestRandomArgumentsNeverReachABug(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	fill := func() args {
 		arguments := args{}
-		for _, name := range strings.Fields("threadId frameId variablesReference start count startFrame levels line endLine column offset instructionOffset instructionCount sourceReference startModule moduleCount") {
+		for name := range strings.FieldsSeq("threadId frameId variablesReference start count startFrame levels line endLine column offset instructionOffset instructionCount sourceReference startModule moduleCount") {
 			arguments[name] = numbers[random.IntN(len(numbers))]
 		}
-		for _, name := range strings.Fields("name value expression text filter path memoryReference instructionReference dataId condition hitCondition logMessage") {
+		for name := range strings.FieldsSeq("name value expression text filter path memoryReference instructionReference dataId condition hitCondition logMessage") {
 			arguments[name] = texts[random.IntN(len(texts))]
 		}
 		return arguments

@@ -241,7 +241,7 @@ func (g *debuggee) setFunctionBreakpoints(args *protocol.SetFunctionBreakpointsA
 	for _, asked := range args.Breakpoints {
 		name := strings.Replace(asked.Name, "#", ".", 1) // as Javadoc spells a method
 		wanted = append(wanted, &breakpoint{
-			reason: "function breakpoint", key: asked, clauses: clauses{condition: asked.Condition, hitCondition: asked.HitCondition},
+			reason: "function breakpoint", key: asked, condition: asked.Condition, hitCondition: asked.HitCondition,
 			build: atPlace(breakpoints.ParsePlace(name)),
 		})
 	}
@@ -251,7 +251,7 @@ func (g *debuggee) setFunctionBreakpoints(args *protocol.SetFunctionBreakpointsA
 func (g *debuggee) setInstructionBreakpoints(args *protocol.SetInstructionBreakpointsArguments) (any, error) {
 	var wanted []*breakpoint
 	for _, asked := range args.Breakpoints {
-		b := &breakpoint{reason: "instruction breakpoint", key: asked, clauses: clauses{condition: asked.Condition, hitCondition: asked.HitCondition}}
+		b := &breakpoint{reason: "instruction breakpoint", key: asked, condition: asked.Condition, hitCondition: asked.HitCondition}
 		var place *breakpoints.Place
 		code, offset, err := g.readAddress(asked.InstructionReference, asked.Offset)
 		if err == nil {

@@ -58,17 +58,17 @@ func (g *debuggee) locals(h frameHandle) (children []child) {
 	if h.thread == g.stop.Thread.ID && h.depth == 0 {
 		for _, e := range g.stop.Events {
 			if e.Returned != nil && e.Value.Type != 'V' {
-				children = append(children, child{Variable: inspect.Variable{Name: inspect.Printable(e.Returned.Name) + "() returned", Value: g.Value(e.Value)}})
+				children = append(children, child{Name: inspect.Printable(e.Returned.Name) + "() returned", Value: g.Value(e.Value)})
 			}
 		}
 		if _, exception := g.thrown(int(h.thread)); exception != 0 {
-			children = append(children, child{Variable: inspect.Variable{Name: "thrown exception", Value: inspect.Reference(exception)}, evaluateName: "$exception"})
+			children = append(children, child{Name: "thrown exception", Value: inspect.Reference(exception), evaluateName: "$exception"})
 		}
 	}
 	frame, _ := g.frame(h) // a handle lasts no longer than its frame
 	locals, note := inspect.Variables(frame)
 	if children = append(children, slotChildren(locals)...); note != "" {
-		children = append(children, child{Variable: inspect.Variable{Name: "(note)"}, text: note})
+		children = append(children, child{Name: "(note)", text: note})
 	}
 	return children
 }
@@ -97,7 +97,7 @@ func (g *debuggee) open(view inspect.View, h frameHandle, object heap.Ref, expre
 	elements := fields
 	if elements.count, elements.named = size, nil; !g.ClassOf(object).IsArray() {
 		elements.named = func(inspect.View) []child {
-			return []child{{Variable: inspect.Variable{Name: "fields"}, text: g.ClassOf(g.objectOf(&fields)).String(), group: &fields}}
+			return []child{{Name: "fields", text: g.ClassOf(g.objectOf(&fields)).String(), group: &fields}}
 		}
 	}
 	return &elements
@@ -164,7 +164,7 @@ func (c *container) ranges() (children []child) {
 	}
 	for start := 0; start < c.count; start += size {
 		part := &container{frame: c.frame, object: c.object, expression: c.expression, first: c.first + start, count: min(size, c.count-start)}
-		children = append(children, child{Variable: inspect.Variable{Name: fmt.Sprintf("[%d..%d]", part.first, part.first+part.count-1)}, group: part})
+		children = append(children, child{Name: fmt.Sprintf("[%d..%d]", part.first, part.first+part.count-1), group: part})
 	}
 	return children
 }

@@ -76,7 +76,7 @@ func (g *debuggee) setDataBreakpoints(args *protocol.SetDataBreakpointsArguments
 	var wanted []*breakpoint
 	for _, asked := range args.Breakpoints {
 		wanted = append(wanted, &breakpoint{
-			reason: "data breakpoint", key: asked, clauses: clauses{condition: asked.Condition, hitCondition: asked.HitCondition},
+			reason: "data breakpoint", key: asked, condition: asked.Condition, hitCondition: asked.HitCondition,
 			build: func(g *debuggee) ([]*breakpoints.Request, error) { return g.watchRequests(asked) },
 		})
 	}

@@ -58,7 +58,7 @@ func (g *debuggee) evaluate(args *protocol.EvaluateArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, width := child{Variable: inspect.Variable{Value: value}}, pageWidth
+	result, width := child{Value: value}, pageWidth
 	if path().MatchString(args.Expression) {
 		result.evaluateName = args.Expression
 	}
@@ -112,7 +112,7 @@ func (g *debuggee) setExpression(args *protocol.SetExpressionArguments) (any, er
 	if err != nil {
 		return nil, err
 	}
-	return g.assigned(h, child{Variable: inspect.Variable{Value: value}, evaluateName: args.Expression}, args.Format), nil
+	return g.assigned(h, child{Value: value, evaluateName: args.Expression}, args.Format), nil
 }
 
 func (g *debuggee) completions(args *protocol.CompletionsArguments) (any, error) {

@@ -63,7 +63,7 @@ func (a *adapter) launchInTerminal(r *request, kind, cwd string) error {
 	}
 	defer listener.Close()
 
-	ask := &protocol.RunInTerminalRequest{Request: protocol.Request{Command: "runInTerminal"}, Arguments: protocol.RunInTerminalRequestArguments{
+	ask := &protocol.RunInTerminalRequest{Command: "runInTerminal", Arguments: protocol.RunInTerminalRequestArguments{
 		Kind: kind, Title: "jdbg", Cwd: cwd, Args: []string{self, "dap", "--connect", listener.Addr().String()},
 	}}
 	a.out.send(ask, &ask.ProtocolMessage, "request")

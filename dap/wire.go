@@ -106,12 +106,13 @@ func describeJSON(err error) error {
 		return err
 	}
 	wanted := map[string]string{"string": "a string", "bool": "true or false", "int": "an integer", "slice": "a list"}[wrong.Type.Kind().String()]
-	if wrong.Field == "" {
+	path := strings.TrimRight(wrong.Field, ".0123456789") // an element of a list goes by the list's name
+	if path == "" {
 		return fmt.Errorf("expected an object, not this %s", wrong.Value)
 	} else if wanted == "" {
 		wanted = "an object"
 	}
-	return fmt.Errorf("%q needs %s, not this %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], wanted, wrong.Value)
+	return fmt.Errorf("%q needs %s, not this %s", path[strings.LastIndexByte(path, '.')+1:], wanted, wrong.Value)
 }
 
 // writer numbers messages and sends them in that order. Any goroutine may use it, and only awaitRoom and close wait.

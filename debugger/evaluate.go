@@ -102,7 +102,7 @@ func (d *Target) evaluateAt(e *siteExpression, o *breakpoints.Occurrence) (inspe
 	if program != nil && !program.IsIn(d.Machine) {
 		program = nil
 	}
-	scope.Sandboxed, scope.Frame = true, &vm.Frame{Activation: rt.Activation{Location: o.Location, FP: o.FP}, Thread: o.Thread}
+	scope.Sandboxed, scope.Frame = true, &vm.Frame{Location: o.Location, FP: o.FP, Thread: o.Thread}
 	if o.Native != nil {
 		frames := vm.Frames(o.Thread)
 		scope.Frame = &frames[max(0, slices.IndexFunc(frames, func(f vm.Frame) bool { return f.FP == o.FP && f.Code == o.Location.Code }))]

@@ -149,7 +149,7 @@ func (d *Target) deliver(set *EventSet) {
 
 func top(t *rt.Thread) rt.Activation {
 	frame := t.Top()
-	return rt.Activation{Location: rt.Location{Code: frame.Code, PC: frame.PC}, FP: frame.FP, Frame: len(t.Frames) - 1}
+	return rt.Activation{Code: frame.Code, PC: frame.PC, FP: frame.FP, Frame: len(t.Frames) - 1}
 }
 
 // instruction reports the arrival at an instruction as one set, and what the instruction does as another.

@@ -72,7 +72,7 @@ func (d *Target) reverseStep(ctx context.Context, stride breakpoints.Stride, fil
 		return err
 	}
 	request := &breakpoints.Request{Kind: breakpoints.Step, Step: stride, Suspend: breakpoints.SuspendAll, ID: -1, Filters: filters}
-	b := &backstep{d: d, step: step{request: request, stride: stride}, thread: stride.Thread.JavaID()}
+	b := &backstep{d: d, request: request, stride: stride, thread: stride.Thread.JavaID()}
 	if b.aim(stride.Thread); b.own.method == nil || stride.Depth == breakpoints.Out && b.caller.method == nil {
 		return ErrNoCaller
 	}

@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -109,11 +110,9 @@ func (p *printer) value(value Value) {
 	case object == 0:
 		p.write("null")
 	case !p.atom(object):
-		for _, outer := range p.open {
-			if outer == object {
-				p.write("(cycle: ", p.TypeName(value), ")")
-				return
-			}
+		if slices.Contains(p.open, object) {
+			p.write("(cycle: ", p.TypeName(value), ")")
+			return
 		}
 		p.open = append(p.open, object)
 		p.compound(object)

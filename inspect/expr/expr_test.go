@@ -214,11 +214,11 @@ func TestPatterns(t *testing.T) {
 			`switch (names[2]) { case "p" -> 1; case null, default -> 2; }`:                                                    "2",
 			`switch ((Object) points.get(1)) { case Point(int x, _) when x > 1 -> x; case Point(var x, long y) -> x + y; }`:    "31",
 			`points.get(0) instanceof Point(int x, long y) && x * y == 40`:                                                     "true",
-			`o instanceof Point(var x, var y)`:                                                                                 "false",
-			`o instanceof Point(var x)`:                                                                                        "rejected",
-			`switch (os) { case Integer n -> n; }`:                                                                             "java.lang.IllegalStateException",
-			`switch (k) { case 2 -> { i++; } default -> 1; }`:                                                                  "rejected",
-			`switch (k) { case "2" -> 1; default -> 1; }`:                                                                      "rejected",
+			`o instanceof Point(var x, var y)`:                "false",
+			`o instanceof Point(var x)`:                       "rejected",
+			`switch (os) { case Integer n -> n; }`:            "java.lang.IllegalStateException",
+			`switch (k) { case 2 -> { i++; } default -> 1; }`: "rejected",
+			`switch (k) { case "2" -> 1; default -> 1; }`:     "rejected",
 		} {
 			if got, err := outcome(d, scope, `"" + (`+text+`)`); got != want {
 				t.Errorf("%s: got %s (%v), want %s", text, got, err, want)

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -303,9 +304,7 @@ func (in *inference) learn(s *inspect.Signature, t *typ, how strength) {
 
 func (in *inference) bindings() bindings {
 	b := bindings{}
-	for name, t := range in.outer {
-		b[name] = t
-	}
+	maps.Copy(b, in.outer)
 	for name, found := range in.found {
 		b[name] = nil
 		for _, t := range slices.Backward(found[:]) {

@@ -182,7 +182,7 @@ func (g *generator) statement(depth int) {
 		g.try(depth)
 	case kind < 17:
 		g.line("switch (%s %% 9) {", g.expression("int", 2))
-		for _, label := range strings.Split(g.oneOf("case 0,case 1,case 2,case 3,default ¦ case -3,case 5 ¦ case 1,default,case 700,case 4,case -9000"), ",") {
+		for label := range strings.SplitSeq(g.oneOf("case 0,case 1,case 2,case 3,default ¦ case -3,case 5 ¦ case 1,default,case 700,case 4,case -9000"), ",") {
 			g.line("%s:", label)
 			g.block(1)
 			g.line("%s", g.oneOf("break; ¦ break; ¦ "))
@@ -206,7 +206,7 @@ func (g *generator) try(depth int) {
 	g.line("%s;", g.fill(g.oneOf(throwing), 2))
 	g.block(1)
 	g.line("}")
-	for _, caught := range strings.Split(g.oneOf("RuntimeException ¦ RuntimeException ¦ Failure,RuntimeException ¦ ArithmeticException ¦ "+
+	for caught := range strings.SplitSeq(g.oneOf("RuntimeException ¦ RuntimeException ¦ Failure,RuntimeException ¦ ArithmeticException ¦ "+
 		"NullPointerException | ClassCastException,IndexOutOfBoundsException,finally ¦ RuntimeException,finally ¦ finally"), ",") {
 		if caught == "finally" {
 			g.line("finally")

@@ -115,7 +115,7 @@ func (c *Compiler) Outward(t *rt.Thread, run int, cursor rt.Cursor) (a rt.Activa
 	} else {
 		f = c.frameAt(t.Tier.(*machineStack), cursor.Slot, cursor.FP)
 	}
-	a = rt.Activation{Location: rt.Location{Code: f.unit.code, PC: f.PC}, FP: f.fp, Frame: run}
+	a = rt.Activation{Code: f.unit.code, PC: f.PC, FP: f.fp, Frame: run}
 	if f.Optimized != nil {
 		state, inside := cursor.Inlined.(*mach.State)
 		if !inside {

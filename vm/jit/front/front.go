@@ -206,7 +206,7 @@ func (f *frame) keptSlots(pc int32, without int) []*ir.Value {
 
 func (b *builder) stateAt(pc int32, without int) *ir.State {
 	f := b.frame
-	state := &ir.State{Caller: f.callerState, Location: rt.Location{Code: f.code, PC: pc}, FP: f.fp, Slots: f.keptSlots(pc, without), Monitors: b.monitors}
+	state := &ir.State{Caller: f.callerState, Code: f.code, PC: pc, FP: f.fp, Slots: f.keptSlots(pc, without), Monitors: b.monitors}
 	b.States = append(b.States, state)
 	return state
 }

@@ -61,7 +61,7 @@ func (b *builder) packed(slots []*ir.Value) (args []*ir.Value) {
 // wholeIntrinsic compiles a native for callers that do not expand it. Its exits run the native.
 func (b *builder) wholeIntrinsic(code *rt.Code) {
 	slots := b.parameters(code.Method)
-	b.frame = &frame{code: code, state: &ir.State{Location: rt.Location{Code: code}, Slots: slices.Clone(slots)}}
+	b.frame = &frame{code: code, state: &ir.State{Code: code, Slots: slices.Clone(slots)}}
 	b.States = append(b.States, b.frame.state)
 	result, ok := expansionOf(code.Method)(b, b.packed(slots))
 	if !ok {
