@@ -156,7 +156,7 @@ func (p *printer) chars(holder rt.Object, count int, quote byte) {
 	const leastShown = 24
 	var data []byte
 	if array := holder.Ref("value"); array != 0 {
-		data = heap.Elements[byte](p.Heap, array)
+		data = p.Heap.Elements[byte](array)
 	}
 	coder := holder.Int("coder")
 	count = max(0, min(count, len(data)>>coder))

@@ -109,7 +109,7 @@ type Element interface {
 }
 
 // Elements views an array, until the next collection. Use SetElement to store references.
-func Elements[T Element](h *Heap, array Ref) []T {
+func (h *Heap) Elements[T Element](array Ref) []T {
 	return unsafe.Slice((*T)(h.Pointer(array.Addr()+ArrayBase)), h.Length(array))
 }
 

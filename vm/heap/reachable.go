@@ -63,7 +63,7 @@ func (h *Heap) Reachable(yield func(Ref) bool) {
 		if kind := arena.KindOf(shape); kind >= Weak && seen.set(h.Referent(r)) {
 			work = append(work, h.Referent(r))
 		} else if kind == RefArray {
-			for _, element := range Elements[Ref](h, r) {
+			for _, element := range h.Elements[Ref](r) {
 				if seen.set(element) {
 					work = append(work, element)
 				}

@@ -208,7 +208,7 @@ func (t *Thread) freeze(continuation heap.Ref, first int, locks []HeldLock) {
 	for _, frame := range frames {
 		refs = m.appendKeeper(refs, frame.Code)
 	}
-	refs[0] = NewPrimitives(m, 'J', words)
+	refs[0] = m.NewPrimitives('J', words)
 	m.traceBuffer, m.refBuffer, m.frameBuffer = words, refs, frames
 	m.Object(continuation).SetRef(injectedStack, m.NewArrayOf(m.Known.Object, refs))
 }
@@ -244,7 +244,7 @@ func (m *Machine) frozenStack(continuation heap.Ref) frozenStack {
 	if refs == nil {
 		return frozenStack{}
 	}
-	words := heap.Elements[int64](m.Heap, refs[0])
+	words := m.Heap.Elements[int64](refs[0])
 	frames, locks := unpair(words[0])
 	words = words[1:]
 	return frozenStack{

@@ -153,10 +153,10 @@ func New(config Config) (*Machine, error) {
 	for _, entry := range config.Options.BootAppend {
 		m.AppendToBootPath(entry)
 	}
-	m.Processors = cmp.Or(m.Options.Processors, world.Get(m.World, "processors", sys.UsableProcessors))
+	m.Processors = cmp.Or(m.Options.Processors, m.World.Get("processors", sys.UsableProcessors))
 	maxHeap := m.Options.MaxHeap
 	if maxHeap == 0 {
-		maxHeap = defaultMaxHeap(m.Options, cmp.Or(m.Options.MaxRAM, world.Get(m.World, "memory", sys.UsableMemory)))
+		maxHeap = defaultMaxHeap(m.Options, cmp.Or(m.Options.MaxRAM, m.World.Get("memory", sys.UsableMemory)))
 	}
 	if maxHeap > heap.MaxSize {
 		return nil, fmt.Errorf("a heap of %d MB is more than the %d MB that jdbg can address", maxHeap>>20, heap.MaxSize>>20)

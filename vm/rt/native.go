@@ -142,7 +142,7 @@ func (c *Call) ByteRange(i int) ([]byte, error) {
 	if offset < 0 || length < 0 || offset+length > c.Heap.Length(array) {
 		return nil, Throw("java/lang/IndexOutOfBoundsException", "")
 	}
-	return heap.Elements[byte](c.Heap, array)[offset : offset+length], nil
+	return c.Heap.Elements[byte](array)[offset : offset+length], nil
 }
 
 // Return sets the result.
@@ -226,7 +226,7 @@ func (c *Call) Block(state ThreadState, timeout time.Duration, resume Native) er
 // Await is the error that runs a slow operation of the world on another
 // goroutine while other threads run. The operation must touch nothing of the
 // machine, and resume is as for Call.Block.
-func Await[T any](c *Call, perform func() (T, error), resume func(c *Call, result T, err error) error) error {
+func (c *Call) Await[T any](perform func() (T, error), resume func(c *Call, result T, err error) error) error {
 	t := c.Thread
 	c.awaiting[c.World.Start(func() (any, error) { return perform() })] = t
 	return c.Block(AwaitingWorld, 0, func(c *Call) error {

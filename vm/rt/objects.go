@@ -91,9 +91,9 @@ func (m *Machine) NewArrayOf(component *Class, elements []heap.Ref) heap.Ref {
 }
 
 // NewPrimitives allocates an array of the primitive type typ that holds elements, without collecting.
-func NewPrimitives[T heap.Element](m *Machine, typ byte, elements []T) heap.Ref {
+func (m *Machine) NewPrimitives[T heap.Element](typ byte, elements []T) heap.Ref {
 	array := m.NewArray(m.Primitive(typ), len(elements))
-	copy(heap.Elements[T](m.Heap, array), elements)
+	copy(m.Heap.Elements[T](array), elements)
 	return array
 }
 
@@ -102,7 +102,7 @@ func (m *Machine) NewBytes(data []byte) heap.Ref {
 	if data == nil {
 		return 0
 	}
-	return NewPrimitives(m, 'B', data)
+	return m.NewPrimitives('B', data)
 }
 
 // Refs views an array of references until the next collection; null has no elements.
@@ -110,7 +110,7 @@ func (m *Machine) Refs(array heap.Ref) []heap.Ref {
 	if array == 0 {
 		return nil
 	}
-	return heap.Elements[heap.Ref](m.Heap, array)
+	return m.Heap.Elements[heap.Ref](array)
 }
 
 // Reserve makes room for size bytes that the program asked for, or fails with

@@ -25,7 +25,7 @@ func isASCII[T string | []byte](text T) bool {
 }
 
 func (m *Machine) newStringOf(coder byte, value []byte) heap.Ref {
-	s, array := m.Heap.New(m.Known.String.Shape), NewPrimitives(m, 'B', value)
+	s, array := m.Heap.New(m.Known.String.Shape), m.NewPrimitives('B', value)
 	m.Heap.StoreRef(s.Addr()+m.Known.StringValue, array)
 	*m.Heap.U8(s.Addr() + m.Known.StringCoder) = coder
 	return s
@@ -80,7 +80,7 @@ func (m *Machine) stringParts(s heap.Ref) (coder byte, value []byte) {
 	if array == 0 { // its constructor has not run
 		return latin1Coder, nil
 	}
-	return *m.Heap.U8(s.Addr() + m.Known.StringCoder), heap.Elements[byte](m.Heap, array)
+	return *m.Heap.U8(s.Addr() + m.Known.StringCoder), m.Heap.Elements[byte](array)
 }
 
 // Chars returns a copy of a String's characters.

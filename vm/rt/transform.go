@@ -7,7 +7,6 @@ import (
 
 	"jdbg/vm/classfile"
 	"jdbg/vm/classpath"
-	"jdbg/vm/world"
 )
 
 // An agent's transformers are Java, so the helper calls them before a class is
@@ -99,7 +98,7 @@ func (m *Machine) ModuleOfName(l *Loader, name string) *Module {
 func (m *Machine) AppendToBootPath(entry string) {
 	var contents []byte
 	if m.World.Logged() {
-		contents = world.Get(m.World, "boot jar", func() (data []byte) {
+		contents = m.World.Get("boot jar", func() (data []byte) {
 			if info, err := os.Stat(entry); err == nil && info.Mode().IsRegular() && info.Size() <= classpath.MaxResourceSize {
 				data, _ = os.ReadFile(entry) // if it cannot be read, it has no classes
 			}

@@ -196,7 +196,7 @@ func (t *Thread) FillInStackTrace(throwable heap.Ref) {
 			more = (last == 0 || t.Entered(frame.outermost()) != last) && r.Add(frame.Code, frame.PC)
 		}
 	}
-	backtrace := NewPrimitives(m, 'J', r.packed)
+	backtrace := m.NewPrimitives('J', r.packed)
 	if r.keepers[0] = backtrace; len(r.keepers) > 1 {
 		backtrace = m.NewArrayOf(m.Known.Object, r.keepers)
 	}
@@ -219,7 +219,7 @@ func (m *Machine) Backtrace(backtrace heap.Ref) []Location {
 		backtrace = m.Refs(backtrace)[0]
 	}
 	locations := make([]Location, m.Heap.Length(backtrace))
-	for i, packed := range heap.Elements[int64](m.Heap, backtrace) {
+	for i, packed := range m.Heap.Elements[int64](backtrace) {
 		locations[i] = m.Unpack(packed)
 	}
 	return locations

@@ -10,7 +10,7 @@ func Fill(w *World, op string, buffer []byte, perform func([]byte) (int, error))
 		n, err := perform(buffer)
 		return max(n, 0), err
 	}
-	data, err := Ask(w, op, func() ([]byte, error) {
+	data, err := w.Ask(op, func() ([]byte, error) {
 		if len(w.scratch) < len(buffer) {
 			w.scratch = make([]byte, len(buffer))
 		}

@@ -58,7 +58,7 @@ func New(config Config, ticks func() int64) *World {
 func (w *World) OwnsProcess() bool { return w.config.OwnsProcess }
 
 // Ask performs a quick operation, named op in the log.
-func Ask[T any](w *World, op string, perform func() (T, error)) (T, error) {
+func (w *World) Ask[T any](op string, perform func() (T, error)) (T, error) {
 	if w.Replaying() {
 		entry := w.next(op)
 		return As[T](entry.Value), entry.Err
@@ -71,14 +71,14 @@ func Ask[T any](w *World, op string, perform func() (T, error)) (T, error) {
 }
 
 // Get is Ask for an operation that cannot fail.
-func Get[T any](w *World, op string, perform func() T) T {
-	value, _ := Ask(w, op, func() (T, error) { return perform(), nil })
+func (w *World) Get[T any](op string, perform func() T) T {
+	value, _ := w.Ask(op, func() (T, error) { return perform(), nil })
 	return value
 }
 
 // Do is Ask for an operation with no result.
-func Do(w *World, op string, perform func() error) error {
-	_, err := Ask(w, op, func() (struct{}, error) { return struct{}{}, perform() })
+func (w *World) Do(op string, perform func() error) error {
+	_, err := w.Ask(op, func() (struct{}, error) { return struct{}{}, perform() })
 	return err
 }
 
@@ -104,12 +104,12 @@ func (w *World) Wrote(fd int, data []byte) {
 
 // Now is the wall clock, in nanoseconds since 1970.
 func (w *World) Now() int64 {
-	return Get(w, "now", func() int64 { return time.Now().UnixNano() })
+	return w.Get("now", func() int64 { return time.Now().UnixNano() })
 }
 
 // NowMillis is Now in milliseconds. It takes half as long, since time.Now reads the monotonic clock too.
 func (w *World) NowMillis() int64 {
-	return Get(w, "now", func() int64 {
+	return w.Get("now", func() int64 {
 		var now syscall.Timeval
 		_ = syscall.Gettimeofday(&now) // only a bad address fails
 		return now.Nano()
@@ -117,7 +117,7 @@ func (w *World) NowMillis() int64 {
 }
 
 // Elapsed is the monotonic clock. It stands still while the world is paused.
-func (w *World) Elapsed() time.Duration { return Get(w, "elapsed", w.elapsed) }
+func (w *World) Elapsed() time.Duration { return w.Get("elapsed", w.elapsed) }
 
 // Stopwatch reads the monotonic clock without logging it, for figures that Java sees only through Get.
 func (w *World) Stopwatch() time.Duration { return w.elapsed() }

@@ -9,7 +9,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // accountMethods translates between the names and numbers of users and groups.
@@ -25,7 +24,7 @@ func accountMethods() bind.Methods {
 	}
 	numberOf := func(op string, lookup func(name string) (string, error)) rt.Native {
 		return func(c *rt.Call) error {
-			return c.ReturnInt(world.Get(c.World, op, func() int32 {
+			return c.ReturnInt(c.World.Get(op, func() int32 {
 				id, err := lookup(host.CString(c, 0))
 				if err != nil {
 					return -1

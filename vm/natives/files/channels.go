@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
@@ -94,14 +93,14 @@ func (f *files) bindChannels(t *bind.Table) {
 		},
 		"init": func(c *rt.Call) error {
 			stat, err := f.Stat(c, host.FD(c, 0))
-			copy(heap.Elements[uint64](c.Heap, c.Ref(1)), []uint64{stat.Dev, stat.Ino})
+			copy(c.Heap.Elements[uint64](c.Ref(1)), []uint64{stat.Dev, stat.Ino})
 			return host.IOError(err)
 		},
 	})
 }
 
 func pageSize(c *rt.Call) error {
-	return c.ReturnLong(int64(world.Get(c.World, "page size", os.Getpagesize)))
+	return c.ReturnLong(int64(c.World.Get("page size", os.Getpagesize)))
 }
 
 func (f *files) setLock(c *rt.Call, fd int, kind int16, start, length int64) error {
@@ -159,7 +158,7 @@ func (f *files) setDirect(c *rt.Call) error {
 func (f *files) transferTo(c *rt.Call, first int) error {
 	source, start, count, target := host.FD(c, first), c.Long(first+1), int(min(c.Long(first+2), maxTransfer)), host.FD(c, first+3)
 	return f.Send(c, target, 0, func(c *rt.Call, done int) (int, error) {
-		return world.Ask(c.World, "sendfile", func() (int, error) {
+		return c.World.Ask("sendfile", func() (int, error) {
 			if target <= unix.Stderr || f.KindOf(c, target) == host.Shared {
 				return 0, unix.EINVAL // the library then reads and writes, which cannot block the machine
 			}
@@ -178,7 +177,7 @@ func (f *files) transferTo(c *rt.Call, first int) error {
 
 func (f *files) transferFrom(c *rt.Call) error {
 	position := c.Long(2)
-	n, err := world.Ask(c.World, "copy range", func() (int, error) {
+	n, err := c.World.Ask("copy range", func() (int, error) {
 		return unix.CopyFileRange(f.Host(c, host.FD(c, 0)), nil, f.Host(c, host.FD(c, 1)), &position, int(min(c.Long(3), maxTransfer)), 0)
 	})
 	if cannotCopyInKernel(err) {

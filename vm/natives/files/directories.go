@@ -6,7 +6,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // listing stands for a C library's DIR or FILE: a sequence of names or lines.
@@ -47,11 +46,11 @@ func (f *files) directoryMethods() bind.Methods {
 			return c.ReturnLong(int64(c.Int(0)))
 		},
 		"closedir": func(c *rt.Call) error {
-			_ = world.Do(c.World, "closedir", func() error { delete(f.directories, int(c.Long(0))); return nil })
+			_ = c.World.Do("closedir", func() error { delete(f.directories, int(c.Long(0))); return nil })
 			return unixError(f.Close(c, int(c.Long(0))))
 		},
 		"readdir": func(c *rt.Call) error {
-			name, err := world.Ask(c.World, "readdir", func() (string, error) {
+			name, err := c.World.Ask("readdir", func() (string, error) {
 				fd := int(c.Long(0))
 				if f.directories[fd] == nil {
 					names, err := readNames(fd)
@@ -78,7 +77,7 @@ func (f *files) directoryMethods() bind.Methods {
 			return c.ReturnInt(int32(len(line)))
 		},
 		"rewind": func(c *rt.Call) error {
-			return world.Do(c.World, "rewind", func() error { f.mountTables.Get(c.Long(0)).next = 0; return nil })
+			return c.World.Do("rewind", func() error { f.mountTables.Get(c.Long(0)).next = 0; return nil })
 		},
 	}
 }

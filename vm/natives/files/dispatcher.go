@@ -45,7 +45,7 @@ func returnNumber(c *rt.Call, n int, err error) error {
 // bytesFrom makes a native that returns some text of the world as a byte[].
 func bytesFrom(op string, perform func(c *rt.Call) (string, error)) rt.Native {
 	return func(c *rt.Call) error {
-		text, err := world.Ask(c.World, op, func() (string, error) {
+		text, err := c.World.Ask(op, func() (string, error) {
 			text, err := perform(c)
 			return text, host.Plain(err)
 		})
@@ -126,7 +126,7 @@ func (f *files) bindDispatcher(t *bind.Table) {
 			return c.ReturnInt(int32(stat.Mode))
 		},
 		"exists": func(c *rt.Call) error {
-			return c.ReturnBool(world.Do(c.World, "access", func() error { return unix.Access(host.CString(c, 0), unix.F_OK) }) == nil)
+			return c.ReturnBool(c.World.Do("access", func() error { return unix.Access(host.CString(c, 0), unix.F_OK) }) == nil)
 		},
 		"statvfs": fillStoreAttributes,
 		"fgetxattr": func(c *rt.Call) error {
@@ -136,7 +136,7 @@ func (f *files) bindDispatcher(t *bind.Table) {
 	}
 	for name, call := range f.systemCalls() {
 		methods[name] = func(c *rt.Call) error {
-			return returnErrno(c, world.Do(c.World, name, func() error { return call(c) }))
+			return returnErrno(c, c.World.Do(name, func() error { return call(c) }))
 		}
 	}
 	maps.Copy(methods, f.directoryMethods())
@@ -199,7 +199,7 @@ func (f *files) fillXattr(c *rt.Call, buffer []byte, get func(fd int, buffer []b
 
 // fillAttributes fills the UnixFileAttributes that is argument target.
 func fillAttributes(c *rt.Call, target, directory int, path string, flags int) error {
-	stat, err := world.Ask(c.World, "statx", func() (stat unix.Statx_t, err error) {
+	stat, err := c.World.Ask("statx", func() (stat unix.Statx_t, err error) {
 		err = unix.Statx(directory, path, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &stat)
 		return stat, err
 	})
@@ -251,7 +251,7 @@ func fillStoreAttributes(c *rt.Call) error {
 func (f *files) copyFile(c *rt.Call, cancel int) error {
 	const piece = 1 << 20
 	target, source := int(c.Int(0)), int(c.Int(1))
-	n, err := world.Ask(c.World, "copy", func() (int, error) {
+	n, err := c.World.Ask("copy", func() (int, error) {
 		n, err := unix.Sendfile(target, source, nil, piece)
 		if !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOSYS) {
 			return n, err

@@ -11,7 +11,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // onPath is a native of java.io.UnixFileSystem whose first argument is a File.
@@ -22,7 +21,7 @@ func pathOf(c *rt.Call, i int) string { return c.GoString(c.Fields(i).Ref("path"
 // succeeds makes a native that only says whether an operation worked.
 func succeeds(op string, perform func(c *rt.Call, path string) error) onPath {
 	return func(c *rt.Call, path string) error {
-		return c.ReturnBool(world.Do(c.World, op, func() error { return host.Plain(perform(c, path)) }) == nil)
+		return c.ReturnBool(c.World.Do(op, func() error { return host.Plain(perform(c, path)) }) == nil)
 	}
 }
 
@@ -38,14 +37,14 @@ func attribute(pick func(*unix.Stat_t) rt.Value) onPath {
 }
 
 func statAt(c *rt.Call, directory int, path string, flags int) (unix.Stat_t, error) {
-	return world.Ask(c.World, "stat", func() (stat unix.Stat_t, err error) {
+	return c.World.Ask("stat", func() (stat unix.Stat_t, err error) {
 		err = unix.Fstatat(directory, path, &stat, flags)
 		return stat, err
 	})
 }
 
 func statFS(c *rt.Call, path string) (unix.Statfs_t, error) {
-	return world.Ask(c.World, "statfs", func() (stat unix.Statfs_t, err error) {
+	return c.World.Ask("statfs", func() (stat unix.Statfs_t, err error) {
 		err = unix.Statfs(path, &stat)
 		return stat, err
 	})
@@ -143,7 +142,7 @@ func readNames(fd int) (names []string, err error) {
 }
 
 func list(c *rt.Call, path string) error {
-	names, err := world.Ask(c.World, "list", func() ([]string, error) {
+	names, err := c.World.Ask("list", func() ([]string, error) {
 		fd, err := opening{directory: unix.AT_FDCWD, path: path, flags: unix.O_DIRECTORY}.perform()
 		if err != nil {
 			return nil, err
@@ -158,7 +157,7 @@ func list(c *rt.Call, path string) error {
 }
 
 func createExclusively(c *rt.Call) error {
-	err := world.Do(c.World, "create", func() error {
+	err := c.World.Do("create", func() error {
 		fd, err := opening{directory: unix.AT_FDCWD, path: c.Text(1), flags: unix.O_RDWR | unix.O_CREAT | unix.O_EXCL, mode: 0o666}.perform()
 		if err != nil {
 			return err
@@ -191,7 +190,7 @@ func realPath(path string) (string, error) {
 // canonicalize resolves the longest start of a path that exists, and tidies the rest.
 func canonicalize(c *rt.Call) error {
 	path := c.Text(1)
-	canonical, err := world.Ask(c.World, "canonicalize", func() (string, error) {
+	canonical, err := c.World.Ask("canonicalize", func() (string, error) {
 		if len(path) > unix.PathMax {
 			return "", unix.ENAMETOOLONG
 		}

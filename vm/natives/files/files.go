@@ -13,7 +13,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 type files struct {
@@ -55,7 +54,7 @@ func (o opening) perform() (int, error) {
 
 // open finishes a native with then, after waiting for the other end if the file is a named pipe.
 func (f *files) open(c *rt.Call, o opening, then func(c *rt.Call, fd int, err error) error) error {
-	fd, err := world.Ask(c.World, "open", func() (int, error) {
+	fd, err := c.World.Ask("open", func() (int, error) {
 		var stat unix.Stat_t
 		_ = unix.Fstatat(o.directory, o.path, &stat, 0) // the open will report a failure
 		switch format := stat.Mode & unix.S_IFMT; {
@@ -73,7 +72,7 @@ func (f *files) open(c *rt.Call, o opening, then func(c *rt.Call, fd int, err er
 	if !errors.Is(err, host.MustWait) {
 		return then(c, fd, err)
 	}
-	return rt.Await(c, o.perform, func(c *rt.Call, fd int, err error) error {
+	return c.Await(o.perform, func(c *rt.Call, fd int, err error) error {
 		fd, err = f.Open(c, "open pipe", host.Shared, func() (int, error) { return fd, err })
 		return then(c, fd, err)
 	})
@@ -82,8 +81,8 @@ func (f *files) open(c *rt.Call, o opening, then func(c *rt.Call, fd int, err er
 // sync flushes a file while other threads run. Should one of them close the
 // descriptor meanwhile, the worst outcome is that another file is flushed.
 func (f *files) sync(c *rt.Call, fd int, flush func(fd int) error, then func(*rt.Call, error) error) error {
-	target := world.Get(c.World, "sync", func() int { return f.Host(c, fd) })
-	return rt.Await(c, func() (bool, error) { return true, flush(target) },
+	target := c.World.Get("sync", func() int { return f.Host(c, fd) })
+	return c.Await(func() (bool, error) { return true, flush(target) },
 		func(c *rt.Call, _ bool, err error) error { return then(c, err) })
 }
 

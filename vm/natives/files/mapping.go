@@ -11,7 +11,6 @@ import (
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
 	"jdbg/vm/sys"
-	"jdbg/vm/world"
 )
 
 // A mapped file lies over pages of direct memory. A replay has no file: its
@@ -20,7 +19,7 @@ import (
 func bindMappedMemory(t *bind.Table) {
 	advise := func(advice int) rt.Native {
 		return func(c *rt.Call) error {
-			return host.IOError(world.Do(c.World, "madvise", func() error { return unix.Madvise(pages(c, 0), advice) }))
+			return host.IOError(c.World.Do("madvise", func() error { return unix.Madvise(pages(c, 0), advice) }))
 		}
 	}
 	t.Natives("java/nio/MappedMemoryUtils", bind.Methods{
@@ -28,10 +27,10 @@ func bindMappedMemory(t *bind.Table) {
 		"load0":           advise(unix.MADV_WILLNEED),
 		"unload0":         advise(unix.MADV_DONTNEED),
 		"force0": func(c *rt.Call) error {
-			return host.IOError(world.Do(c.World, "msync", func() error { return unix.Msync(pages(c, 1), unix.MS_SYNC) }))
+			return host.IOError(c.World.Do("msync", func() error { return unix.Msync(pages(c, 1), unix.MS_SYNC) }))
 		},
 		"isLoaded0": func(c *rt.Call) error {
-			loaded, err := world.Ask(c.World, "mincore", func() (bool, error) { return sys.Resident(pages(c, 0)) })
+			loaded, err := c.World.Ask("mincore", func() (bool, error) { return sys.Resident(pages(c, 0)) })
 			if err != nil {
 				return host.IOError(err)
 			}

@@ -7,17 +7,16 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func (f *files) nextMount(c *rt.Call) (string, error) {
-	return world.Ask(c.World, "getmntent", func() (string, error) { return f.mountTables.Get(c.Long(0)).take() })
+	return c.World.Ask("getmntent", func() (string, error) { return f.mountTables.Get(c.Long(0)).take() })
 }
 
 func (f *files) bindMounts(t *bind.Table) {
 	t.Natives("sun/nio/fs/LinuxNativeDispatcher", bind.Methods{
 		"setmntent0": func(c *rt.Call) error {
-			handle, err := world.Ask(c.World, "setmntent", func() (int64, error) {
+			handle, err := c.World.Ask("setmntent", func() (int64, error) {
 				text, err := os.ReadFile(host.CString(c, 0))
 				if err != nil {
 					return 0, host.Plain(err)
@@ -30,7 +29,7 @@ func (f *files) bindMounts(t *bind.Table) {
 			return c.ReturnLong(handle)
 		},
 		"endmntent": func(c *rt.Call) error {
-			return world.Do(c.World, "endmntent", func() error { f.mountTables.Remove(c.Long(0)); return nil })
+			return c.World.Do("endmntent", func() error { f.mountTables.Remove(c.Long(0)); return nil })
 		},
 		"getmntent0": func(c *rt.Call) error {
 			for {

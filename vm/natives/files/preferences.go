@@ -6,13 +6,12 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func (f *files) bindPreferences(t *bind.Table) {
 	t.Natives("java/util/prefs/FileSystemPreferences", bind.Methods{
 		"chmod": func(c *rt.Call) error {
-			return returnErrno(c, world.Do(c.World, "chmod", func() error { return unix.Chmod(c.Text(0), uint32(c.Int(1))) }))
+			return returnErrno(c, c.World.Do("chmod", func() error { return unix.Chmod(c.Text(0), uint32(c.Int(1))) }))
 		},
 		"lockFile0":   f.lockPreferences,
 		"unlockFile0": func(c *rt.Call) error { return returnErrno(c, f.Close(c, int(c.Int(0)))) }, // which drops its lock
@@ -40,5 +39,5 @@ func (f *files) lockPreferences(c *rt.Call) error {
 	if err != nil {
 		fd = 0
 	}
-	return c.ReturnRef(rt.NewPrimitives(c.Machine, 'I', []int32{int32(fd), int32(host.Errno(err))}))
+	return c.ReturnRef(c.NewPrimitives('I', []int32{int32(fd), int32(host.Errno(err))}))
 }

@@ -5,11 +5,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func (f *files) bindWatching(t *bind.Table) {
@@ -17,7 +15,7 @@ func (f *files) bindWatching(t *bind.Table) {
 		"eventSize": host.Constant(unix.SizeofInotifyEvent),
 		"eventOffsets": func(c *rt.Call) error {
 			var e unix.InotifyEvent
-			return c.ReturnRef(rt.NewPrimitives(c.Machine, 'I', []int32{
+			return c.ReturnRef(c.NewPrimitives('I', []int32{
 				int32(unsafe.Offsetof(e.Wd)), int32(unsafe.Offsetof(e.Mask)), int32(unsafe.Offsetof(e.Cookie)),
 				int32(unsafe.Offsetof(e.Len)), unix.SizeofInotifyEvent,
 			}))
@@ -27,7 +25,7 @@ func (f *files) bindWatching(t *bind.Table) {
 			return returnNumber(c, fd, err)
 		},
 		"inotifyAddWatch": func(c *rt.Call) error {
-			watch, err := world.Ask(c.World, "add watch", func() (int, error) {
+			watch, err := c.World.Ask("add watch", func() (int, error) {
 				return unix.InotifyAddWatch(int(c.Int(0)), host.CString(c, 1), uint32(c.Int(2)))
 			})
 			return returnNumber(c, watch, err)
@@ -43,7 +41,7 @@ func (f *files) bindWatching(t *bind.Table) {
 			pair, err := f.OpenPair(c, "socketpair", func() ([2]int, error) {
 				return unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
 			})
-			copy(heap.Elements[int32](c.Heap, c.Ref(0)), []int32{int32(pair[0]), int32(pair[1])})
+			copy(c.Heap.Elements[int32](c.Ref(0)), []int32{int32(pair[0]), int32(pair[1])})
 			return unixError(err)
 		},
 		"poll": f.awaitWatchEvents,
@@ -53,7 +51,7 @@ func (f *files) bindWatching(t *bind.Table) {
 // awaitWatchEvents waits until one of two descriptors can be read, and returns how many can.
 func (f *files) awaitWatchEvents(c *rt.Call) error {
 	interests := []host.Interest{{FD: int(c.Int(0)), Events: unix.POLLIN}, {FD: int(c.Int(1)), Events: unix.POLLIN}}
-	ready := world.Get(c.World, "poll", func() (ready int32) {
+	ready := c.World.Get("poll", func() (ready int32) {
 		for _, interest := range interests {
 			if host.Poll(interest.FD, interest.Events) != 0 {
 				ready++

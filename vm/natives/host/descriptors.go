@@ -76,7 +76,7 @@ func (d *Descriptors) Adopt(fd int, kind Kind) {
 
 // Open performs an operation that makes a descriptor.
 func (d *Descriptors) Open(c *rt.Call, op string, kind Kind, open func() (int, error)) (int, error) {
-	return world.Ask(c.World, op, func() (int, error) {
+	return c.World.Ask(op, func() (int, error) {
 		fd, err := open()
 		if err == nil {
 			d.Adopt(fd, kind)
@@ -108,12 +108,12 @@ func (d *Descriptors) Host(c *rt.Call, fd int) int {
 
 // Ask performs a quick operation on a descriptor.
 func Ask[T any](d *Descriptors, c *rt.Call, op string, fd int, perform func(fd int) (T, error)) (T, error) {
-	return world.Ask(c.World, op, func() (T, error) { return perform(d.Host(c, fd)) })
+	return c.World.Ask(op, func() (T, error) { return perform(d.Host(c, fd)) })
 }
 
 // Do is Ask for an operation with no result.
 func (d *Descriptors) Do(c *rt.Call, op string, fd int, perform func(fd int) error) error {
-	return world.Do(c.World, op, func() error { return perform(d.Host(c, fd)) })
+	return c.World.Do(op, func() error { return perform(d.Host(c, fd)) })
 }
 
 // Stat describes an open file.
@@ -131,7 +131,7 @@ func (d *Descriptors) Seek(c *rt.Call, fd int, offset int64, whence int) (int64,
 
 // Dup copies a descriptor.
 func (d *Descriptors) Dup(c *rt.Call, fd int) (int, error) {
-	return world.Ask(c.World, "dup", func() (int, error) {
+	return c.World.Ask("dup", func() (int, error) {
 		entry := d.entry(c.World, fd)
 		duplicate, err := unix.FcntlInt(uintptr(entry.host), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
 		if err == nil {
@@ -143,7 +143,7 @@ func (d *Descriptors) Dup(c *rt.Call, fd int) (int, error) {
 
 // SetBlocking chooses whether Attempt reports MustWait or EAGAIN.
 func (d *Descriptors) SetBlocking(c *rt.Call, fd int, blocking bool) error {
-	return world.Do(c.World, "set blocking", func() error {
+	return c.World.Do("set blocking", func() error {
 		if fd < 0 {
 			return unix.EBADF
 		}
@@ -154,7 +154,7 @@ func (d *Descriptors) SetBlocking(c *rt.Call, fd int, blocking bool) error {
 
 // Close closes a descriptor, and wakes the threads that wait on it.
 func (d *Descriptors) Close(c *rt.Call, fd int) error {
-	return world.Do(c.World, "close", func() error {
+	return c.World.Do("close", func() error {
 		if fd >= 0 && fd <= unix.Stderr { // keep the number taken
 			null, err := unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0)
 			if err != nil {
@@ -170,7 +170,7 @@ func (d *Descriptors) Close(c *rt.Call, fd int) error {
 
 // Replace is dup2: it makes fd name what source names, and wakes the threads that wait on it.
 func (d *Descriptors) Replace(c *rt.Call, fd, source int) error {
-	return world.Do(c.World, "dup2", func() error {
+	return c.World.Do("dup2", func() error {
 		entry := d.entry(c.World, source)
 		duplicate, err := unix.FcntlInt(uintptr(entry.host), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
 		if err != nil {
@@ -182,7 +182,7 @@ func (d *Descriptors) Replace(c *rt.Call, fd, source int) error {
 
 // PreClose ends a descriptor's connection while its number stays taken: reads then find the end, and writes fail.
 func (d *Descriptors) PreClose(c *rt.Call, fd int) error {
-	return world.Do(c.World, "pre-close", func() error {
+	return c.World.Do("pre-close", func() error {
 		pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
 		if err != nil {
 			return err
@@ -228,7 +228,7 @@ func (d *Descriptors) KindOf(c *rt.Call, fd int) Kind { return d.entry(c.World, 
 
 // OpenPair performs an operation that makes two Private descriptors.
 func (d *Descriptors) OpenPair(c *rt.Call, op string, open func() ([2]int, error)) ([]int, error) {
-	return world.Ask(c.World, op, func() ([]int, error) {
+	return c.World.Ask(op, func() ([]int, error) {
 		pair, err := open()
 		if err == nil {
 			d.Adopt(pair[0], Private)

@@ -52,7 +52,7 @@ func (d *Descriptors) Read(c *rt.Call, fd int, buffer []byte) (int, error) {
 
 // Write writes as much as it can without blocking. It fails only if that is nothing.
 func (d *Descriptors) Write(c *rt.Call, fd int, data []byte) (int, error) {
-	n, err := world.Ask(c.World, "write", func() (int, error) {
+	n, err := c.World.Ask("write", func() (int, error) {
 		if d.entry(c.World, fd).kind != Shared {
 			return d.Attempt(c, fd, unix.POLLOUT, func(fd int) (int, error) { return unix.Write(fd, data) })
 		}
@@ -99,10 +99,10 @@ func Bytes(c *rt.Call, i int) []byte {
 	if c.Ref(i) == 0 {
 		return nil
 	}
-	return bytes.Clone(heap.Elements[byte](c.Heap, c.Ref(i)))
+	return bytes.Clone(c.Heap.Elements[byte](c.Ref(i)))
 }
 
 // ReturnBytes sets a byte[] result.
 func ReturnBytes(c *rt.Call, text string) error {
-	return c.ReturnRef(rt.NewPrimitives(c.Machine, 'B', []byte(text)))
+	return c.ReturnRef(c.NewPrimitives('B', []byte(text)))
 }

@@ -36,7 +36,7 @@ type Interest struct {
 }
 
 // Wait is the error that blocks the thread until a descriptor is ready. As
-// with rt.Await, resume must capture no reference.
+// with Call.Await, resume must capture no reference.
 func (d *Descriptors) Wait(c *rt.Call, timeout time.Duration, resume func(*rt.Call, Wake) error, interests ...Interest) error {
 	w := &waiter{thread: c.Thread.ID, woken: make(chan Wake, 1)}
 	if !c.World.Replaying() {
@@ -45,7 +45,7 @@ func (d *Descriptors) Wait(c *rt.Call, timeout time.Duration, resume func(*rt.Ca
 		}
 		d.poller.add(w)
 	}
-	return rt.Await(c, func() (Wake, error) {
+	return c.Await(func() (Wake, error) {
 		if timeout != Forever {
 			defer time.AfterFunc(timeout, func() { d.poller.signal(w, TimedOut) }).Stop()
 		}

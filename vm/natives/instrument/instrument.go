@@ -13,7 +13,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/lang"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 const instrumentationClass = "sun/instrument/InstrumentationImpl"
@@ -157,10 +156,10 @@ func loadedClasses(c *rt.Call) (classes []*rt.Class) {
 			classes = append(classes, class)
 		}
 	}
-	for _, name := range world.Get(c.World, "boot classes", func() []string { return boot }) {
+	for _, name := range c.World.Get("boot classes", func() []string { return boot }) {
 		classes = append(classes, c.BootClass(name))
 	}
-	dimensions := world.Get(c.World, "array types", func() []byte {
+	dimensions := c.World.Get("array types", func() []byte {
 		counts := make([]byte, len(classes))
 		for i, class := range classes {
 			for array := class.KnownArray(); array != nil; array = array.KnownArray() {

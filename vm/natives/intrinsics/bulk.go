@@ -53,7 +53,7 @@ func bindBulk(table *bind.Table) {
 	})
 }
 
-func array[T heap.Element](c *rt.Call, i int) []T { return heap.Elements[T](c.Heap, c.Ref(i)) }
+func array[T heap.Element](c *rt.Call, i int) []T { return c.Heap.Elements[T](c.Ref(i)) }
 
 // raw views the elements of any array as bytes.
 func raw(c *rt.Call, i int) []byte {

@@ -31,7 +31,7 @@ func (e *encipherer) blocks(c *rt.Call) error {
 	case mode.Has("counter"):
 		done = e.count(c.Heap, mode, in, out)
 	case mode.Has("r"):
-		e.chain(heap.Elements[byte](c.Heap, mode.Ref("r")), in[:done], out[:done], encrypting)
+		e.chain(c.Heap.Elements[byte](mode.Ref("r")), in[:done], out[:done], encrypting)
 	case encrypting:
 		eachBlock(e.block.Encrypt, in[:done], out)
 	default:
@@ -45,7 +45,7 @@ func (e *encipherer) useKeyOf(c *rt.Call, embedded heap.Ref) bool {
 	if c.ClassOf(embedded).Name != "com/sun/crypto/provider/AESCrypt" || !c.Object(embedded).Has("lastKey") {
 		return false
 	}
-	if key := heap.Elements[byte](c.Heap, c.Object(embedded).Ref("lastKey")); subtle.ConstantTimeCompare(key, e.key) == 0 {
+	if key := c.Heap.Elements[byte](c.Object(embedded).Ref("lastKey")); subtle.ConstantTimeCompare(key, e.key) == 0 {
 		e.key = bytes.Clone(key)
 		e.block, _ = aes.NewCipher(key)
 	}
@@ -54,8 +54,8 @@ func (e *encipherer) useKeyOf(c *rt.Call, embedded heap.Ref) bool {
 
 // count is counter mode. It starts with what is left of the last block of the key stream.
 func (e *encipherer) count(h *heap.Heap, mode rt.Object, in, out []byte) (done int) {
-	counter := heap.Elements[byte](h, mode.Ref("counter"))
-	done = subtle.XORBytes(out, in, heap.Elements[byte](h, mode.Ref("encryptedCounter"))[mode.Int("used"):])
+	counter := h.Elements[byte](mode.Ref("counter"))
+	done = subtle.XORBytes(out, in, h.Elements[byte](mode.Ref("encryptedCounter"))[mode.Int("used"):])
 	whole := (len(in) - done) &^ (aes.BlockSize - 1)
 	cipher.NewCTR(e.block, counter).XORKeyStream(out[done:], in[done:][:whole])
 	low, carry := bits.Add64(binary.BigEndian.Uint64(counter[8:]), uint64(whole/aes.BlockSize), 0)

@@ -75,7 +75,7 @@ func bindArrays(table *bind.Table) {
 	methods := bind.Methods{
 		"newArray": notNull(func(c *rt.Call) error { return newArray(c, []int32{c.Int(1)}) }, 0),
 		"multiNewArray": notNull(func(c *rt.Call) error {
-			return newArray(c, append([]int32(nil), heap.Elements[int32](c.Heap, c.Ref(1))...))
+			return newArray(c, append([]int32(nil), c.Heap.Elements[int32](c.Ref(1))...))
 		}, 0, 1),
 		"getLength": notNull(func(c *rt.Call) error {
 			if !c.ClassOf(c.Ref(0)).IsArray() {

@@ -8,7 +8,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/options"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // bindLaunch binds the helper's natives for booting, launching and exiting.
@@ -58,7 +57,7 @@ func complain(c *rt.Call, fd int, format string, args ...any) error {
 	if fd == 2 {
 		stream = c.World.Streams().Err
 	}
-	_ = world.Do(c.World, "complain", func() error { _, _ = fmt.Fprintf(stream, format, args...); return nil })
+	_ = c.World.Do("complain", func() error { _, _ = fmt.Fprintf(stream, format, args...); return nil })
 	return nil
 }
 
@@ -94,7 +93,7 @@ func setUnsafeConstants(c *rt.Call) error {
 		return err
 	}
 	c.SetStatic(constants, "ADDRESS_SIZE0", rt.Int(8))
-	c.SetStatic(constants, "PAGE_SIZE", rt.Int(int32(world.Get(c.World, "page size", os.Getpagesize))))
+	c.SetStatic(constants, "PAGE_SIZE", rt.Int(int32(c.World.Get("page size", os.Getpagesize))))
 	c.SetStatic(constants, "UNALIGNED_ACCESS", rt.Bool(true))
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // builtInLibraries are the JDK's own native libraries, whose methods jdbg implements.
@@ -19,7 +18,7 @@ const builtInLibraries = "java nio net zip jimage extnet management management_e
 func bindLibraries(table *bind.Table) {
 	bindDesktopValues(table)
 	table.Natives("sun/rmi/transport/GC", bind.Methods{"maxObjectInspectionAge": func(c *rt.Call) error {
-		return c.ReturnLong(world.Get(c.World, "time since collection", func() int64 {
+		return c.ReturnLong(c.World.Get("time since collection", func() int64 {
 			return min(c.Uptime(), time.Since(c.Heap.Stats.LastFull.Start)).Milliseconds()
 		}))
 	}})
@@ -34,7 +33,7 @@ func bindLibraries(table *bind.Table) {
 		"unload": bind.Nothing,
 	})
 	table.Natives("jdk/internal/jimage/NativeImageBuffer", bind.Methods{"getNativeMap": func(c *rt.Call) error {
-		if filepath.Clean(c.Text(0)) != world.Get(c.World, "image path", c.JDK.Modules) { // a replay may have the JDK elsewhere
+		if filepath.Clean(c.Text(0)) != c.World.Get("image path", c.JDK.Modules) { // a replay may have the JDK elsewhere
 			return c.ReturnRef(0)
 		}
 		return DirectBuffer(c, c.ImageAt, c.ImageSize)
@@ -52,7 +51,7 @@ func bindLibraries(table *bind.Table) {
 				return rt.Throw("java/lang/OutOfMemoryError", "")
 			}
 			bytes := c.Heap.Bytes(counter, int(size))
-			clear(bytes[copy(bytes, heap.Elements[byte](c.Heap, c.Ref(4))):])
+			clear(bytes[copy(bytes, c.Heap.Elements[byte](c.Ref(4))):])
 			return DirectBuffer(c, counter, size)
 		}, 4),
 		"highResCounter":   func(c *rt.Call) error { return c.ReturnLong(int64(c.World.Elapsed())) },

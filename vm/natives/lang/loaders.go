@@ -10,7 +10,6 @@ import (
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func bindLoaders(table *bind.Table) {
@@ -48,7 +47,7 @@ func bindLoaders(table *bind.Table) {
 		"setBootLoaderUnnamedModule0": func(c *rt.Call) error { c.BindModule(c.Boot.Unnamed, c.Ref(0)); return nil },
 		// These two ask the world, since compilers and debuggers load such classes too.
 		"getSystemPackageNames": func(c *rt.Call) error {
-			return c.ReturnRef(c.NewStrings(world.Get(c.World, "boot packages", func() []string {
+			return c.ReturnRef(c.NewStrings(c.World.Get("boot packages", func() []string {
 				packages := map[string]bool{}
 				for class := range packagedBootClasses(c) {
 					packages[class.Package()] = true
@@ -58,7 +57,7 @@ func bindLoaders(table *bind.Table) {
 		},
 		"getSystemPackageLocation": func(c *rt.Call) error {
 			name := c.UTFString(c.Ref(0))
-			return c.ReturnRef(optionalString(c, world.Get(c.World, "boot package", func() string {
+			return c.ReturnRef(optionalString(c, c.World.Get("boot package", func() string {
 				for class := range packagedBootClasses(c) {
 					if strings.HasPrefix(class.Name, name) && class.Package() == name {
 						return class.History.Source
@@ -136,9 +135,9 @@ func defineTransformed(c *rt.Call) error {
 // TransformedOf copies what the helper's transform returns.
 func TransformedOf(c *rt.Call, outcome heap.Ref) rt.Transformed {
 	base, final := c.Refs(outcome)[0], c.Refs(outcome)[1]
-	transformed := rt.Transformed{Final: bytes.Clone(heap.Elements[byte](c.Heap, final))}
+	transformed := rt.Transformed{Final: bytes.Clone(c.Heap.Elements[byte](final))}
 	if base != final {
-		transformed.Base = bytes.Clone(heap.Elements[byte](c.Heap, base))
+		transformed.Base = bytes.Clone(c.Heap.Elements[byte](base))
 	}
 	return transformed
 }
@@ -206,8 +205,8 @@ func assertionDirectives(c *rt.Call) error {
 		}
 	}
 	directives.SetRef("classes", c.NewStrings(classes))
-	directives.SetRef("classEnabled", rt.NewPrimitives(c.Machine, 'Z', classEnabled))
+	directives.SetRef("classEnabled", c.NewPrimitives('Z', classEnabled))
 	directives.SetRef("packages", c.NewStrings(packages))
-	directives.SetRef("packageEnabled", rt.NewPrimitives(c.Machine, 'Z', packageEnabled))
+	directives.SetRef("packageEnabled", c.NewPrimitives('Z', packageEnabled))
 	return c.ReturnRef(directives.Self)
 }

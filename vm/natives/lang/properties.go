@@ -52,14 +52,14 @@ func vmProperties(c *rt.Call) error {
 	for _, p := range launchOptions(c).Properties {
 		pairs = append(pairs, p.Key, p.Value)
 	}
-	return c.ReturnRef(c.NewStrings(world.Get(c.World, "vm properties", func() []string { return pairs })))
+	return c.ReturnRef(c.NewStrings(c.World.Get("vm properties", func() []string { return pairs })))
 }
 
 // platformProperties fills the array whose positions the class gives in constants such as _user_dir_NDX.
 func platformProperties(c *rt.Call) error {
 	raw := c.Code.Method.Class
 	values := c.NewArray(c.Known.String, int(c.Static(raw, "FIXED_LENGTH").Int()))
-	pairs := world.Get(c.World, "platform properties", func() []string { return describePlatform(c.World) })
+	pairs := c.World.Get("platform properties", func() []string { return describePlatform(c.World) })
 	for i := 0; i < len(pairs); i += 2 {
 		if pairs[i] == "user_dir" && pairs[i+1] == "" {
 			return rt.Throw("java/lang/Error", "Properties init: Could not determine current working directory.")

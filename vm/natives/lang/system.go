@@ -7,7 +7,6 @@ import (
 	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func bindSystem(table *bind.Table) {
@@ -36,7 +35,7 @@ func bindSystem(table *bind.Table) {
 const nanoTimeOrigin = 1000 * time.Hour
 
 func asked(op string, ask func() int) rt.Native {
-	return func(c *rt.Call) error { return c.ReturnLong(int64(world.Get(c.World, op, ask))) }
+	return func(c *rt.Call) error { return c.ReturnLong(int64(c.World.Get(op, ask))) }
 }
 
 func mapLibraryName(c *rt.Call) error {
@@ -69,7 +68,7 @@ func AvailableProcessors(c *rt.Call) error { return c.ReturnInt(int32(c.Processo
 func bindRuntime(table *bind.Table) {
 	figure := func(read func(*heap.Heap) int64) rt.Native {
 		return func(c *rt.Call) error {
-			return c.ReturnLong(world.Get(c.World, "memory", func() int64 { return read(c.Heap) }))
+			return c.ReturnLong(c.World.Get("memory", func() int64 { return read(c.Heap) }))
 		}
 	}
 	table.Natives("java/lang/Runtime", bind.Methods{

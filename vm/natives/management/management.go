@@ -11,7 +11,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/lang"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 const (
@@ -31,13 +30,13 @@ func Bind(table *bind.Table) {
 // figure makes a native that returns a number which may differ between runs.
 func figure(read func(c *rt.Call) int64) rt.Native {
 	return func(c *rt.Call) error {
-		return c.ReturnLong(world.Get(c.World, c.Code.Method.Name, func() int64 { return read(c) }))
+		return c.ReturnLong(c.World.Get(c.Code.Method.Name, func() int64 { return read(c) }))
 	}
 }
 
 // figures is figure for several numbers that belong together.
 func figures(c *rt.Call, read func() []int64) []int64 {
-	return world.Get(c.World, c.Code.Method.Name, read)
+	return c.World.Get(c.Code.Method.Name, read)
 }
 
 // setting makes the natives that read and write a switch.
@@ -58,7 +57,7 @@ func bindRuntime(table *bind.Table) {
 		"getVerboseGC":              verboseGC,
 
 		"getVmArguments0":        func(c *rt.Call) error { return c.ReturnRef(c.NewStrings(c.Options.VMArgs)) },
-		"getProcessId":           func(c *rt.Call) error { return c.ReturnInt(int32(world.Get(c.World, "getpid", os.Getpid))) },
+		"getProcessId":           func(c *rt.Call) error { return c.ReturnInt(int32(c.World.Get("getpid", os.Getpid))) },
 		"getAvailableProcessors": lang.AvailableProcessors,
 		"getStartupTime":         figure(func(c *rt.Call) int64 { return c.Born().UnixMilli() }),
 		"getUptime0":             figure(func(c *rt.Call) int64 { return c.Uptime().Milliseconds() }),

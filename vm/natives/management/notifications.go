@@ -67,10 +67,10 @@ func (m *memory) bindNotifications(table *bind.Table) {
 	}})
 	table.Natives(rt.HelperName, bind.Methods{
 		"deliverNotification": lang.Initializing(func(c *rt.Call) error {
-			return rt.Await(c, func() (*notice, error) { return <-m.pending, nil }, m.deliver)
+			return c.Await(func() (*notice, error) { return <-m.pending, nil }, m.deliver)
 		}, usageClass),
 		"describeCollection": func(c *rt.Call) error {
-			return describeCollection(c, c.Arg(0), heap.Elements[int64](c.Heap, c.Ref(1)))
+			return describeCollection(c, c.Arg(0), c.Heap.Elements[int64](c.Ref(1)))
 		},
 	})
 }
@@ -95,7 +95,7 @@ func (m *memory) deliver(c *rt.Call, n *notice, _ error) error {
 	if n.sensor == "" {
 		return c.BecomeHelper("reportCollection", rt.Ref(m.bean(c, poolCount+n.collector)), rt.Long(n.endMillis),
 			0, rt.Ref(c.NewString(managerNames[n.collector])), rt.Ref(c.NewString(n.action)), rt.Ref(c.NewString(n.cause)),
-			rt.Ref(rt.NewPrimitives(c.Machine, 'J', n.numbers)))
+			rt.Ref(c.NewPrimitives('J', n.numbers)))
 	}
 	class, sensor := c.BootClass("sun/management/Sensor"), c.Object(m.bean(c, n.pool)).Get(n.sensor)
 	if n.reached {

@@ -8,11 +8,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 	"jdbg/vm/sys"
-	"jdbg/vm/world"
 )
 
 func bindSystem(table *bind.Table) {
@@ -75,7 +73,7 @@ func loadAverages(c *rt.Call) error {
 		return []int64{int64(info.Loads[0]), int64(info.Loads[1]), int64(info.Loads[2])}
 	})
 	for i, load := range loads[:c.Int(2)] {
-		heap.Elements[float64](c.Heap, c.Ref(1))[i] = float64(load) / scale
+		c.Heap.Elements[float64](c.Ref(1))[i] = float64(load) / scale
 	}
 	return c.Return(c.Arg(2))
 }
@@ -110,7 +108,7 @@ type loadMeter map[string]processorTime
 
 func (previous loadMeter) of(subject func(*rt.Call) string) rt.Native {
 	return func(c *rt.Call) error {
-		return c.Return(rt.Double(world.Get(c.World, "load", func() float64 { return previous.read(subject(c)) })))
+		return c.Return(rt.Double(c.World.Get("load", func() float64 { return previous.read(subject(c)) })))
 	}
 }
 

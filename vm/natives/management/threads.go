@@ -86,7 +86,7 @@ func listedThreads(c *rt.Call) []*rt.Thread {
 	if c.Ref(0) == 0 {
 		return c.LiveThreads()
 	}
-	return threadsWithIDs(c, heap.Elements[int64](c.Heap, c.Ref(0))...)
+	return threadsWithIDs(c, c.Heap.Elements[int64](c.Ref(0))...)
 }
 
 // usages gives -1 for a thread that is nil.
@@ -108,7 +108,7 @@ func usageOfOne(pick func(*rt.Thread) int64) rt.Native {
 
 func usageOfEach(pick func(*rt.Thread) int64) rt.Native {
 	return func(c *rt.Call) error {
-		copy(heap.Elements[int64](c.Heap, c.Ref(1)), usages(c, listedThreads(c), pick))
+		copy(c.Heap.Elements[int64](c.Ref(1)), usages(c, listedThreads(c), pick))
 		return nil
 	}
 }
@@ -198,7 +198,7 @@ func describeThreads(c *rt.Call, threads []*rt.Thread, infos heap.Ref, wanted de
 		constructions[i] = construction(c, threadInfoClass, descriptor,
 			rt.Ref(thread), rt.Int(status(t, snapshot.Frames)), rt.Ref(lock), rt.Ref(owner),
 			rt.Long(usage.Blocks), rt.Long(blocked[i]), rt.Long(usage.Waits), rt.Long(waited[i]), rt.Ref(lang.StackTrace(c, frames)),
-			rt.Ref(c.NewArrayOf(c.Known.Object, monitors)), rt.Ref(rt.NewPrimitives(c.Machine, 'I', depths)),
+			rt.Ref(c.NewArrayOf(c.Known.Object, monitors)), rt.Ref(c.NewPrimitives('I', depths)),
 			rt.Ref(c.NewArrayOf(c.Known.Object, wanted.synchronizers[thread])))
 	}
 	return c.BecomeHelper("constructAll", constructAll(c, infos, constructions)...)

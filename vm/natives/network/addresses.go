@@ -77,7 +77,7 @@ func readAddress(c *rt.Call, address heap.Ref, port int32) endpoint {
 		return endpoint{IP: netip.AddrFrom4(ipv4(holder.Int("address"))), Port: int(port)}
 	}
 	holder = c.Object(c.Object(address).Ref("holder6"))
-	ip := [16]byte(heap.Elements[byte](c.Heap, holder.Ref("ipaddress")))
+	ip := [16]byte(c.Heap.Elements[byte](holder.Ref("ipaddress")))
 	return endpoint{IP: netip.AddrFrom16(ip), Scope: int(holder.Int("scope_id")), Port: int(port)}
 }
 

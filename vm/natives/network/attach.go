@@ -9,14 +9,13 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // bindAttachClient binds jdk.attach, with which a program reaches another JVM or its own.
 func (n *network) bindAttachClient(t *bind.Table) {
 	t.Natives("sun/tools/attach/VirtualMachineImpl", bind.Methods{
 		"sendQuitTo": func(c *rt.Call) error {
-			return host.IOError(world.Do(c.World, "kill", func() error {
+			return host.IOError(c.World.Do("kill", func() error {
 				if pid := int(c.Int(0)); pid != os.Getpid() || c.World.OwnsProcess() {
 					return unix.Kill(pid, unix.SIGQUIT)
 				}
@@ -24,7 +23,7 @@ func (n *network) bindAttachClient(t *bind.Table) {
 			}))
 		},
 		"checkPermissions": func(c *rt.Call) error {
-			if world.Get(c.World, "stat", func() bool { return isPrivate(c.Text(0)) }) {
+			if c.World.Get("stat", func() bool { return isPrivate(c.Text(0)) }) {
 				return nil
 			}
 			return rt.Throw(host.IOException, "well-known file %s is not secure", c.Text(0))

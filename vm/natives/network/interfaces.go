@@ -11,7 +11,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 const (
@@ -31,7 +30,7 @@ func (d device) owns(ip netip.Addr) bool {
 
 // devices lists interfaces and their addresses as HotSpot does: the last that the system names comes first.
 func devices(c *rt.Call) ([]device, error) {
-	list, err := world.Ask(c.World, "interfaces", func() (list []device, _ error) {
+	list, err := c.World.Ask("interfaces", func() (list []device, _ error) {
 		interfaces, err := net.Interfaces()
 		for _, found := range slices.Backward(interfaces) {
 			d := device{Interface: found}

@@ -17,7 +17,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 const unknownHost = "java/net/UnknownHostException"
@@ -38,7 +37,7 @@ func bindNames(t *bind.Table) {
 	t.Natives("java/net/InetAddress", bind.Methods{
 		"isIPv6Supported": ipv6Available,
 		"isIPv4Available": func(c *rt.Call) error {
-			return c.ReturnBool(world.Get(c.World, "has IPv4", func() bool { return hasFamily(unix.AF_INET) }))
+			return c.ReturnBool(c.World.Get("has IPv4", func() bool { return hasFamily(unix.AF_INET) }))
 		},
 	})
 	t.Natives("java/net/Inet4AddressImpl", bind.Methods{
@@ -66,7 +65,7 @@ func bindNames(t *bind.Table) {
 }
 
 func hostName(c *rt.Call) string {
-	return world.Get(c.World, "host name", func() string {
+	return c.World.Get("host name", func() string {
 		if name, err := os.Hostname(); err == nil {
 			return name
 		}
@@ -93,7 +92,7 @@ func lookup(policyOf func(*rt.Call) int32) rt.Native {
 			return rt.Throw("java/lang/NullPointerException", "host argument is null")
 		}
 		name, policy := c.Text(1), policyOf(c)
-		return rt.Await(c, func() ([]endpoint, error) { return resolve(name, policy) }, func(c *rt.Call, found []endpoint, err error) error {
+		return c.Await(func() ([]endpoint, error) { return resolve(name, policy) }, func(c *rt.Call, found []endpoint, err error) error {
 			if errors.Is(err, unix.EAGAIN) {
 				return rt.Throw(unknownHost, "%s: Temporary failure in name resolution", name)
 			} else if err != nil {
@@ -126,7 +125,7 @@ func resolve(name string, policy int32) ([]endpoint, error) {
 
 func reverseLookup(c *rt.Call) error {
 	ip := ipArgument(c, 1)
-	return rt.Await(c, func() ([]string, error) {
+	return c.Await(func() ([]string, error) {
 		names, err := net.LookupAddr(ip.String())
 		return names, lookupFailure(err)
 	}, func(c *rt.Call, names []string, _ error) error {
@@ -154,7 +153,7 @@ func isReachable(c *rt.Call, first int) error {
 			})
 		}
 	}
-	return rt.Await(c, func() (bool, error) {
+	return c.Await(func() (bool, error) {
 		connection, err := dialer.Dial("tcp", netip.AddrPortFrom(target, echoPort).String())
 		if err == nil {
 			_ = connection.Close()

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
@@ -85,7 +84,7 @@ func packetError(err error) error {
 
 func packetBytes(c *rt.Call, length string) []byte {
 	packet := c.Fields(1)
-	return heap.Elements[byte](c.Heap, packet.Ref("buf"))[packet.Int("offset"):][:packet.Int(length)]
+	return c.Heap.Elements[byte](packet.Ref("buf"))[packet.Int("offset"):][:packet.Int(length)]
 }
 
 func (n *network) sendPacket(c *rt.Call, fd int) error {

@@ -24,7 +24,7 @@ func (n *network) bindSelectors(t *bind.Table) {
 		"setfdVal":          func(c *rt.Call) error { c.Fields(0).SetInt("fd", c.Int(1)); return nil },
 		"configureBlocking": func(c *rt.Call) error { return host.IOError(n.SetBlocking(c, host.FD(c, 0), c.Bool(1))) },
 		"fdLimit": func(c *rt.Call) error {
-			limit, err := world.Ask(c.World, "file limit", func() (uint64, error) {
+			limit, err := c.World.Ask("file limit", func() (uint64, error) {
 				var limit unix.Rlimit
 				err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
 				return limit.Max, err
@@ -190,5 +190,5 @@ func (n *network) pollArray(c *rt.Call) error {
 }
 
 func (n *network) pollNow(c *rt.Call, interest host.Interest) int16 {
-	return world.Get(c.World, "poll", func() int16 { return host.Poll(n.Host(c, interest.FD), interest.Events) })
+	return c.World.Get("poll", func() int16 { return host.Poll(n.Host(c, interest.FD), interest.Events) })
 }

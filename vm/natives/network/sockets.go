@@ -119,7 +119,7 @@ func (n *network) bindSockets(t *bind.Table) {
 
 // ipv6Available also heeds java.net.preferIPv4Stack, which programs may set as they run.
 func ipv6Available(c *rt.Call) error {
-	if !world.Get(c.World, "has IPv6", func() bool {
+	if !c.World.Get("has IPv6", func() bool {
 		addresses, _ := os.ReadFile("/proc/net/if_inet6")
 		return len(addresses) > 0 && hasFamily(unix.AF_INET6)
 	}) {
@@ -135,7 +135,7 @@ func hasFamily(family int) bool {
 
 func ephemeralPort(end int) rt.Native {
 	return func(c *rt.Call) error {
-		return c.ReturnInt(world.Get(c.World, "port range", func() int32 {
+		return c.ReturnInt(c.World.Get("port range", func() int32 {
 			ends := [2]int32{-1, -1}
 			text, _ := os.ReadFile("/proc/sys/net/ipv4/ip_local_port_range")
 			_, _ = fmt.Sscan(string(text), &ends[0], &ends[1])
@@ -155,7 +155,7 @@ func withPath(native func(*rt.Call, endpoint) error) rt.Native {
 }
 
 func newPath(c *rt.Call, e endpoint) heap.Ref {
-	return rt.NewPrimitives(c.Machine, 'B', []byte(e.Path))
+	return c.NewPrimitives('B', []byte(e.Path))
 }
 
 func returnPath(c *rt.Call, e endpoint) error { return c.ReturnRef(newPath(c, e)) }
@@ -241,7 +241,7 @@ func (n *network) pendingError(c *rt.Call, fd int) error {
 
 // startConnecting fails with EAGAIN or MustWait if the connection is under way.
 func (n *network) startConnecting(c *rt.Call, fd int, remote endpoint) error {
-	return world.Do(c.World, "connect", func() error {
+	return c.World.Do("connect", func() error {
 		_, err := n.Attempt(c, fd, unix.POLLOUT, func(fd int) (int, error) {
 			if err := unix.Connect(fd, remote.sockaddr()); !errors.Is(err, unix.EINPROGRESS) {
 				return 0, err
@@ -305,7 +305,7 @@ func (n *network) accept(c *rt.Call, listener int) (int, endpoint, error) {
 	if err != nil {
 		return 0, endpoint{}, err
 	}
-	return fd, world.Get(c.World, "peer", func() endpoint { return endpointOf(peer) }), nil
+	return fd, c.World.Get("peer", func() endpoint { return endpointOf(peer) }), nil
 }
 
 // acceptor makes a native that fills in a FileDescriptor, and an array of one address.
@@ -332,12 +332,12 @@ func (n *network) receive(c *rt.Call, fd int, buffer []byte, flags int) (int, en
 	if err != nil {
 		return 0, endpoint{}, err
 	}
-	return count, world.Get(c.World, "peer", func() endpoint { return endpointOf(sender) }), nil
+	return count, c.World.Get("peer", func() endpoint { return endpointOf(sender) }), nil
 }
 
 // send attempts to send one message. The address may be nil.
 func (n *network) send(c *rt.Call, fd int, data []byte, flags int, to unix.Sockaddr) (int, error) {
-	return world.Ask(c.World, "send", func() (int, error) {
+	return c.World.Ask("send", func() (int, error) {
 		return n.Attempt(c, fd, unix.POLLOUT, func(fd int) (int, error) { return len(data), unix.Sendto(fd, data, flags, to) })
 	})
 }

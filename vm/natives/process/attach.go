@@ -14,7 +14,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // attachment serves the part of HotSpot's attach mechanism that programs rely
@@ -45,7 +44,7 @@ func bindAttachment(t *bind.Table) *attachment {
 
 // open starts to listen, and reports true, if that is what a SIGQUIT asked for.
 func (a *attachment) open(c *rt.Call) bool {
-	return !c.Options.RefuseAttach && world.Get(c.World, "attach", func() bool {
+	return !c.Options.RefuseAttach && c.World.Get("attach", func() bool {
 		trigger := fmt.Sprintf(".attach_pid%d", os.Getpid())
 		var stat unix.Stat_t
 		if a.listener != nil || unix.Stat(trigger, &stat) != nil && unix.Stat("/tmp/"+trigger, &stat) != nil || !isTrusted(stat.Uid) {
@@ -114,7 +113,7 @@ func readRequest(client *net.UnixConn) (request []string) {
 
 // answer does not wait for the client, which may be a thread of this machine.
 func (a *attachment) answer(c *rt.Call, status int, text string) {
-	_ = world.Do(c.World, "answer", func() error {
+	_ = c.World.Do("answer", func() error {
 		go func(client net.Conn) {
 			_, _ = fmt.Fprintf(client, "%d\n%s", status, text)
 			_ = client.Close()
@@ -125,7 +124,7 @@ func (a *attachment) answer(c *rt.Call, status int, text string) {
 
 // serve deals with the next request.
 func (a *attachment) serve(c *rt.Call) error {
-	return rt.Await(c, a.next, func(c *rt.Call, request []string, err error) error {
+	return c.Await(a.next, func(c *rt.Call, request []string, err error) error {
 		if err != nil {
 			return c.Block(rt.AwaitingWorld, time.Second, bind.Nothing) // as when descriptors have run out
 		}

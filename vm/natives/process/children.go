@@ -11,11 +11,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func bindChildren(t *bind.Table, descriptors *host.Descriptors) {
@@ -35,8 +33,8 @@ func block(c *rt.Call, i int) []string {
 // is wanted. It leaves our ends of those pipes in their places, and -1 in the others.
 func forkAndExec(c *rt.Call, descriptors *host.Descriptors) error {
 	const program, arguments, environment, directory, streams, mergeErrors = 3, 4, 6, 8, 9, 10
-	fds := heap.Elements[int32](c.Heap, c.Ref(streams))
-	started, err := world.Ask(c.World, "spawn", func() ([]int32, error) { // the pipes, and then the process
+	fds := c.Heap.Elements[int32](c.Ref(streams))
+	started, err := c.World.Ask("spawn", func() ([]int32, error) { // the pipes, and then the process
 		attributes := &syscall.ProcAttr{Dir: strings.Join(block(c, directory), ""), Env: os.Environ()}
 		if c.Ref(environment) != 0 {
 			attributes.Env = block(c, environment)

@@ -10,11 +10,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"jdbg/vm/heap"
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 	"jdbg/vm/sys"
-	"jdbg/vm/world"
 )
 
 // status is what /proc says of a process. A start time, in milliseconds since 1970, tells it from others that had its number.
@@ -84,7 +82,7 @@ func describe(pid int64) (d details) {
 func bindHandles(t *bind.Table) {
 	p := &procFS{}
 	ask := func(c *rt.Call, i int) (status, error) {
-		return world.Ask(c.World, "process status", func() (status, error) { return p.status(c.Long(i)) })
+		return c.World.Ask("process status", func() (status, error) { return p.status(c.Long(i)) })
 	}
 	// stillRuns finds the process that the first two arguments name: a number and a start time, or 0 for any.
 	stillRuns := func(c *rt.Call) (status, bool) {
@@ -93,7 +91,7 @@ func bindHandles(t *bind.Table) {
 	}
 	t.Natives("java/lang/ProcessHandleImpl", bind.Methods{
 		"initNative":          bind.Nothing,
-		"getCurrentPid0":      func(c *rt.Call) error { return c.ReturnLong(int64(world.Get(c.World, "pid", os.Getpid))) },
+		"getCurrentPid0":      func(c *rt.Call) error { return c.ReturnLong(int64(c.World.Get("pid", os.Getpid))) },
 		"waitForProcessExit0": awaitExit,
 		"isAlive0": func(c *rt.Call) error {
 			s, _ := ask(c, 0)
@@ -111,14 +109,14 @@ func bindHandles(t *bind.Table) {
 				signal = unix.SIGKILL
 			}
 			s, ok := stillRuns(c)
-			return c.ReturnBool(ok && world.Do(c.World, "kill", func() error { return unix.Kill(int(s.PID), signal) }) == nil)
+			return c.ReturnBool(ok && c.World.Do("kill", func() error { return unix.Kill(int(s.PID), signal) }) == nil)
 		},
 		"getProcessPids0": func(c *rt.Call) error {
-			found := world.Get(c.World, "processes", func() []status { return p.children(c.Long(0)) })
+			found := c.World.Get("processes", func() []status { return p.children(c.Long(0)) })
 			for i, s := range found[:min(len(found), c.Heap.Length(c.Ref(1)))] {
 				for column, value := range []int64{s.PID, s.Parent, s.Started} {
 					if array := c.Ref(1 + column); array != 0 {
-						heap.Elements[int64](c.Heap, array)[i] = value
+						c.Heap.Elements[int64](array)[i] = value
 					}
 				}
 			}
@@ -129,7 +127,7 @@ func bindHandles(t *bind.Table) {
 		"initIDs": bind.Nothing,
 		"info0": func(c *rt.Call) error {
 			if s, err := ask(c, 1); err == nil {
-				fillInfo(c, s, world.Get(c.World, "process details", func() details { return describe(s.PID) }))
+				fillInfo(c, s, c.World.Get("process details", func() details { return describe(s.PID) }))
 			}
 			return nil
 		},
@@ -157,7 +155,7 @@ func fillInfo(c *rt.Call, s status, d details) {
 func awaitExit(c *rt.Call) error {
 	const notAChild = -2
 	pid, reap := int(c.Long(0)), c.Bool(1)
-	return rt.Await(c, func() (int, error) { return sys.AwaitExit(pid, reap) }, func(c *rt.Call, exitStatus int, err error) error {
+	return c.Await(func() (int, error) { return sys.AwaitExit(pid, reap) }, func(c *rt.Call, exitStatus int, err error) error {
 		if err != nil {
 			return c.ReturnInt(notAChild)
 		}

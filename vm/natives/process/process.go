@@ -10,7 +10,6 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/natives/host"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 // Bind adds the package's natives to a table.
@@ -26,9 +25,9 @@ func Bind(t *bind.Table, descriptors *host.Descriptors) {
 // environ returns names and values in turn.
 func environ(c *rt.Call) error {
 	var parts []heap.Ref
-	for _, variable := range world.Get(c.World, "environment", os.Environ) {
+	for _, variable := range c.World.Get("environment", os.Environ) {
 		if name, value, ok := strings.Cut(variable, "="); ok {
-			parts = append(parts, rt.NewPrimitives(c.Machine, 'B', []byte(name)), rt.NewPrimitives(c.Machine, 'B', []byte(value)))
+			parts = append(parts, c.NewPrimitives('B', []byte(name)), c.NewPrimitives('B', []byte(value)))
 		}
 	}
 	return c.ReturnRef(c.NewArrayOf(c.ArrayOf(c.Primitive('B')), parts))

@@ -49,15 +49,15 @@ func bindSignals(t *bind.Table) {
 			return c.ReturnInt(refused)
 		},
 		"handle0": func(c *rt.Call) error {
-			return c.ReturnLong(world.Get(c.World, "sigaction", func() int64 { return s.handle(c.Machine, syscall.Signal(c.Int(0)), c.Long(1)) }))
+			return c.ReturnLong(c.World.Get("sigaction", func() int64 { return s.handle(c.Machine, syscall.Signal(c.Int(0)), c.Long(1)) }))
 		},
 		"raise0": func(c *rt.Call) error {
-			return world.Do(c.World, "raise", func() error { s.raise(syscall.Signal(c.Int(0))); return nil })
+			return c.World.Do("raise", func() error { s.raise(syscall.Signal(c.Int(0))); return nil })
 		},
 	})
 	t.Natives(rt.HelperName, bind.Methods{
 		"startSignalDispatcher": func(c *rt.Call) error {
-			_ = world.Do(c.World, "sigaction", func() error { s.finishBoot(c.World); return nil })
+			_ = c.World.Do("sigaction", func() error { s.finishBoot(c.World); return nil })
 			return c.StartService("Signal Dispatcher", "awaitSignal")
 		},
 		"awaitSignal": s.await,
@@ -113,7 +113,7 @@ func (s *signals) finishBoot(w *world.World) {
 // await deals with the next signal.
 func (s *signals) await(c *rt.Call) error {
 	next := func() (int, error) { return int((<-s.arrived).(syscall.Signal)), nil }
-	return rt.Await(c, next, func(c *rt.Call, number int, _ error) error {
+	return c.Await(next, func(c *rt.Call, number int, _ error) error {
 		if number != int(unix.SIGQUIT) {
 			return c.BecomeHelper("dispatchSignal", rt.Int(int32(number)))
 		}
@@ -121,7 +121,7 @@ func (s *signals) await(c *rt.Call) error {
 			return c.StartService("Attach Listener", "awaitAgent")
 		}
 		text := threadDump(c.Machine) // also in a replay, since it can load a class
-		_ = world.Do(c.World, "thread dump", func() error { _, _ = io.WriteString(c.World.Streams().Out, text); return nil })
+		_ = c.World.Do("thread dump", func() error { _, _ = io.WriteString(c.World.Streams().Out, text); return nil })
 		return nil
 	})
 }

@@ -9,19 +9,18 @@ import (
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
 	"jdbg/vm/sys"
-	"jdbg/vm/world"
 )
 
 // bindSystem binds what the library asks about the process's container and its user. It reads the cgroup files itself.
 func bindSystem(t *bind.Table) {
 	t.Natives("jdk/internal/platform/CgroupMetrics", bind.Methods{
 		"isUseContainerSupport": bind.Constant(rt.Bool(true)),
-		"isContainerized0":      func(c *rt.Call) error { return c.ReturnBool(world.Get(c.World, "container", sys.InContainer)) },
-		"getTotalMemorySize0":   func(c *rt.Call) error { return c.ReturnLong(world.Get(c.World, "memory", sys.PhysicalMemory)) },
-		"getTotalSwapSize0":     func(c *rt.Call) error { return c.ReturnLong(world.Get(c.World, "swap", sys.TotalSwap)) },
+		"isContainerized0":      func(c *rt.Call) error { return c.ReturnBool(c.World.Get("container", sys.InContainer)) },
+		"getTotalMemorySize0":   func(c *rt.Call) error { return c.ReturnLong(c.World.Get("memory", sys.PhysicalMemory)) },
+		"getTotalSwapSize0":     func(c *rt.Call) error { return c.ReturnLong(c.World.Get("swap", sys.TotalSwap)) },
 	})
 	t.Natives("com/sun/security/auth/module/UnixSystem", bind.Methods{"getUnixInfo": func(c *rt.Call) error {
-		ids := world.Get(c.World, "identity", func() []int64 {
+		ids := c.World.Get("identity", func() []int64 {
 			var ids []int64
 			groups, _ := os.Getgroups()
 			for _, id := range slices.Concat([]int{os.Getuid(), os.Getgid()}, groups) {
@@ -32,8 +31,8 @@ func bindSystem(t *bind.Table) {
 		self := c.Fields(0)
 		self.Set("uid", rt.Long(ids[0]))
 		self.Set("gid", rt.Long(ids[1]))
-		self.SetRef("groups", rt.NewPrimitives(c.Machine, 'J', ids[2:]))
-		if name := world.Get(c.World, "user name", func() string { return userName(uint32(ids[0])) }); name != "" {
+		self.SetRef("groups", c.NewPrimitives('J', ids[2:]))
+		if name := c.World.Get("user name", func() string { return userName(uint32(ids[0])) }); name != "" {
 			self.SetRef("username", c.NewString(name))
 		}
 		return nil

@@ -9,19 +9,18 @@ import (
 
 	"jdbg/vm/natives/bind"
 	"jdbg/vm/rt"
-	"jdbg/vm/world"
 )
 
 func bindTimeZone(t *bind.Table) {
 	t.Natives("java/util/TimeZone", bind.Methods{
 		"getSystemTimeZoneID": func(c *rt.Call) error {
-			if zone := world.Get(c.World, "time zone", systemZone); zone != "" {
+			if zone := c.World.Get("time zone", systemZone); zone != "" {
 				return c.ReturnString(zone)
 			}
 			return c.ReturnRef(0)
 		},
 		"getSystemGMTOffsetID": func(c *rt.Call) error {
-			return c.ReturnString(world.Get(c.World, "time offset", func() string {
+			return c.ReturnString(c.World.Get("time offset", func() string {
 				return strings.TrimSuffix("GMT"+time.Now().In(localRules()).Format("Z07:00"), "Z")
 			}))
 		},

@@ -11,7 +11,7 @@ import (
 // bindTables binds the natives of the helper's VMMath, which says what its tables hold.
 func bindTables(table *bind.Table) {
 	made := func(build func(steps float64) []float64) rt.Native {
-		return func(c *rt.Call) error { return c.ReturnRef(rt.NewPrimitives(c.Machine, 'D', build(float64(c.Int(0))))) }
+		return func(c *rt.Call) error { return c.ReturnRef(c.NewPrimitives('D', build(float64(c.Int(0))))) }
 	}
 	table.Natives("java/lang/VMMath", bind.Methods{
 		"powersOfTwo": made(powersOfTwo), "logarithms": made(logarithms), "sines": made(sines),
@@ -20,7 +20,7 @@ func bindTables(table *bind.Table) {
 				return err
 			}
 			n, y, tail := reduce(c.Arg(0).Double())
-			return c.ReturnRef(rt.NewPrimitives(c.Machine, 'D', []float64{float64(n & 3), y, tail}))
+			return c.ReturnRef(c.NewPrimitives('D', []float64{float64(n & 3), y, tail}))
 		},
 	})
 }

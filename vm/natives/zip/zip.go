@@ -104,7 +104,7 @@ func bindStreams[T any, S interface {
 	var spare S // the one that ended last: a stream is large, and programs make one for each message
 	setDictionary := func(from buffer) rt.Native {
 		return func(c *rt.Call) error {
-			if !world.Get(c.World, "zip dictionary", func() bool { return streams.Get(c.Long(0)).setDictionary(from.view(c, 1)) }) {
+			if !c.World.Get("zip dictionary", func() bool { return streams.Get(c.Long(0)).setDictionary(from.view(c, 1)) }) {
 				return rt.Throw(rt.IllegalArgumentException, "")
 			}
 			return nil
@@ -115,13 +115,13 @@ func bindStreams[T any, S interface {
 			written, _ := world.Fill(c.World, verb, to.view(c, 2+int(from)), func(output []byte) (int, error) {
 				return run(c, streams.Get(c.Long(1)), from.view(c, 2), output, 2+int(from+to)), nil
 			})
-			return finishCall(c, written, world.Get(c.World, "zip status", func() status { return streams.Get(c.Long(1)).report() }))
+			return finishCall(c, written, c.World.Get("zip status", func() status { return streams.Get(c.Long(1)).report() }))
 		}
 	}
 	t.Natives(class, bind.Methods{
 		"initIDs": bind.Nothing,
 		"init": func(c *rt.Call) error {
-			return c.ReturnLong(world.Get(c.World, "zip init", func() int64 {
+			return c.ReturnLong(c.World.Get("zip init", func() int64 {
 				s := spare
 				if spare = nil; s == nil {
 					s = new(T)
@@ -134,13 +134,13 @@ func bindStreams[T any, S interface {
 			}))
 		},
 		"reset": func(c *rt.Call) error {
-			return world.Do(c.World, "zip reset", func() error { streams.Get(c.Long(0)).reset(); return nil })
+			return c.World.Do("zip reset", func() error { streams.Get(c.Long(0)).reset(); return nil })
 		},
 		"end": func(c *rt.Call) error {
-			return world.Do(c.World, "zip end", func() error { spare = streams.Remove(c.Long(0)); return nil })
+			return c.World.Do("zip end", func() error { spare = streams.Remove(c.Long(0)); return nil })
 		},
 		"getAdler": func(c *rt.Call) error {
-			return c.ReturnInt(int32(world.Get(c.World, "zip adler", func() uint32 { return streams.Get(c.Long(0)).report().Adler })))
+			return c.ReturnInt(int32(c.World.Get("zip adler", func() uint32 { return streams.Get(c.Long(0)).report().Adler })))
 		},
 		"setDictionary": setDictionary(array), "setDictionaryBuffer": setDictionary(direct),
 		verb + "BytesBytes": work(array, array), verb + "BytesBuffer": work(array, direct),
