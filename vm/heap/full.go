@@ -103,7 +103,7 @@ func (c *compactor) drainObjects() {
 		}
 		switch kind := c.KindOf(shape); {
 		case kind == RefArray:
-			for _, element := range c.Heap.Elements[Ref](r) {
+			for _, element := range c.Elements[Ref](r) {
 				c.mark(element)
 			}
 		case kind < Weak:
