@@ -73,7 +73,8 @@ func run(binary string, options []string, repeat int, names []string) error {
 	defer os.RemoveAll(w.scratch)
 	if binary == "" {
 		binary = filepath.Join(w.scratch, "jdbg")
-		if _, err := measure("env", "CGO_ENABLED=0", "go", "build", "-o", binary, "jdbg/cmd/jdbg"); err != nil { // static, like a release
+		profile := filepath.Join(w.root, "cmd", "jdbg", "release.pgo")
+		if _, err := measure("env", "CGO_ENABLED=0", "go", "build", "-pgo", profile, "-o", binary, "jdbg/cmd/jdbg"); err != nil { // like a release
 			return err
 		}
 	}

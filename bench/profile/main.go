@@ -1,4 +1,4 @@
-// Command profile writes the CPU profile from which Go optimises jdbg, by running start-ups and applications in this process.
+// Command profile writes the CPU profile from which Go optimises a release, by running start-ups and applications in this process.
 //
 //	go generate ./cmd/jdbg
 package main
@@ -24,7 +24,7 @@ import (
 const startUps, applicationRuns = 1000, 3
 
 func main() {
-	if err := write("default.pgo", filepath.Join("..", "..")); err != nil {
+	if err := write("release.pgo", filepath.Join("..", "..")); err != nil {
 		fmt.Fprintln(os.Stderr, "profile:", err)
 		os.Exit(1)
 	}

@@ -7,7 +7,7 @@
 //go:debug netdns=go
 package main
 
-// Go optimises this command from default.pgo, which shortens start-up by some 3%. A stale profile only gains less.
+// A release is built with the profile release.pgo, which gains some 3%. As default.pgo it would have `go test` compile everything twice.
 //go:generate env CGO_ENABLED=0 go run -trimpath jdbg/bench/profile
 
 import (

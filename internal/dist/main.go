@@ -86,7 +86,7 @@ func run(dir string, env []string, program string, args ...string) ([]byte, erro
 func buildBinary(scratch, goarch string) (string, error) {
 	path := filepath.Join(scratch, "jdbg-"+goarch)
 	env := []string{"CGO_ENABLED=0", "GOOS=linux", "GOARCH=" + goarch, "GOAMD64=v1", "GOARM64=v8.0"}
-	_, err := run(".", env, "go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", path, "./cmd/jdbg")
+	_, err := run(".", env, "go", "build", "-trimpath", "-pgo=cmd/jdbg/release.pgo", "-buildvcs=auto", "-ldflags=-s -w", "-o", path, "./cmd/jdbg")
 	return path, err
 }
 
