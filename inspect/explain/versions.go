@@ -79,7 +79,7 @@ func membersOf(file *classfile.Class) []classfile.Member {
 
 func declares(file *classfile.Class, name, descriptor string) bool {
 	return slices.ContainsFunc(membersOf(file), func(m classfile.Member) bool {
-		return m.Name == name && m.Descriptor == descriptor && (!m.Flags.Has(classfile.Abstract) || file.Flags.Has(classfile.Abstract))
+		return m.Is(name, descriptor) && (!m.Flags.Has(classfile.Abstract) || file.Flags.Has(classfile.Abstract))
 	})
 }
 

@@ -81,6 +81,11 @@ type Member struct {
 	Attributes       Attributes
 }
 
+// Is reports whether the member has a name and a descriptor. It compares both lengths first, since the texts are seldom in the cache.
+func (m *Member) Is(name, descriptor string) bool {
+	return len(m.Name) == len(name) && len(m.Descriptor) == len(descriptor) && m.Name == name && m.Descriptor == descriptor
+}
+
 // Error is a fault in a class file, as the Java error that reports it.
 type Error struct {
 	Class   string // internal name, such as java/lang/ClassFormatError

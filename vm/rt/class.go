@@ -163,7 +163,7 @@ func (c *Class) IsSubtypeOf(super *Class) bool {
 // DeclaredMethod returns the method that c itself declares, or nil.
 func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 	for _, method := range c.Methods {
-		if method.Name == name && method.Descriptor == descriptor {
+		if method.Is(name, descriptor) {
 			return method
 		}
 	}

@@ -26,7 +26,7 @@ func (m *Machine) checkInheritance(c *Class) error {
 				continue
 			}
 			if slices.ContainsFunc(c.File.Methods, func(own classfile.Member) bool {
-				return own.Name == final.Name && own.Descriptor == final.Descriptor && !own.Flags.Has(classfile.Private|classfile.Static)
+				return own.Is(final.Name, final.Descriptor) && !own.Flags.Has(classfile.Private|classfile.Static)
 			}) {
 				changed := &Changed{super, c, "a class whose " + final.Name + " can be overridden", "one where it is final"}
 				return WithEvidence(changed, Throw(IncompatibleClassChangeError, "class %v overrides final method %v%s", c, final, final.Descriptor))

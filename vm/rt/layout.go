@@ -212,7 +212,7 @@ func (m *Method) canOverride(inherited *Method) bool {
 }
 
 func (m *Method) hasSignatureOf(other *Method) bool {
-	return m.Name == other.Name && m.Descriptor == other.Descriptor
+	return m.Is(other.Name, other.Descriptor)
 }
 
 // isVisible reports whether a subclass in any package can override the method.

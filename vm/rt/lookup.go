@@ -13,7 +13,7 @@ import (
 func (c *Class) LookupField(name, descriptor string) *Field {
 	for class := range c.Ancestry() {
 		for _, f := range class.Fields {
-			if f.Name == name && f.Descriptor == descriptor && !f.Injected {
+			if f.Is(name, descriptor) && !f.Injected {
 				return f
 			}
 		}

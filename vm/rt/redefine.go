@@ -141,7 +141,7 @@ func (m *Method) isSpareOf(c *Class) bool { return m.Name == "" && m.Class == c 
 func (c *Class) removedMethod(name, descriptor string) *Method {
 	for class := range c.Ancestry() {
 		for _, method := range class.removed {
-			if method.Name == name && method.Descriptor == descriptor {
+			if method.Is(name, descriptor) {
 				return method
 			}
 		}
@@ -157,7 +157,7 @@ func (m *Machine) redefine(c *Class, file *classfile.Class) {
 		member := &file.Methods[i]
 		method := &Method{Class: c}
 		if at := slices.IndexFunc(known, func(old *Method) bool {
-			return old.Name == member.Name && old.Descriptor == member.Descriptor && old.Flags == member.Flags
+			return old.Is(member.Name, member.Descriptor) && old.Flags == member.Flags
 		}); at >= 0 {
 			method = known[at]
 			known = slices.Delete(known, at, at+1)
@@ -292,7 +292,7 @@ func (code *Code) unlinkCalls(c *Class, methods []*Method) {
 			continue
 		}
 		classIndex, name, descriptor := pool.File.Pool.Ref(int(in.A))
-		if !slices.ContainsFunc(methods, func(m *Method) bool { return m.Name == name && m.Descriptor == descriptor }) {
+		if !slices.ContainsFunc(methods, func(m *Method) bool { return m.Is(name, descriptor) }) {
 			continue
 		}
 		named := pool.Resolved(classIndex)

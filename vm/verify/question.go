@@ -192,7 +192,7 @@ func declared(c Class, claim *Claim) *classfile.Member {
 		members = c.File().Fields
 	}
 	for i := range members {
-		if m := &members[i]; m.Name == claim.Member && m.Descriptor == claim.Descriptor {
+		if m := &members[i]; m.Is(claim.Member, claim.Descriptor) {
 			return m
 		}
 	}

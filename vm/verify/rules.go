@@ -247,7 +247,7 @@ func (v *verifier) accessField(op bytecode.Op, index int) {
 		object := v.popSlot()
 		// A constructor may set its own class's fields before it calls another.
 		if object == uninitializedThis && class == v.this && slices.ContainsFunc(v.class.Fields, func(f classfile.Member) bool {
-			return f.Name == name && f.Descriptor == descriptor
+			return f.Is(name, descriptor)
 		}) {
 			return
 		}
