@@ -48,7 +48,7 @@ type start struct {
 }
 
 // hotRuns is the calls and iterations at which compiling a method pays.
-const hotRuns = 100
+const hotRuns = 60
 
 func startOf(t *testing.T, args ...string) start {
 	var uses []use

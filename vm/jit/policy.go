@@ -198,8 +198,7 @@ func (c *Compiler) learn(u *unit, site *mach.Site) {
 		c.reconsider(u, site.Optimized.Origin, site.Reason)
 	case site.Reason < mach.Unresolved || u.retired:
 	case u.tier == Baseline:
-		// Each recompilation takes twice the misses, so that a large method that warms up slowly costs little.
-		if m.misses++; m.misses > 1<<min(m.recompiles, 12) {
+		if m.misses++; m.misses > c.bearableMisses(u.code) {
 			m.recompiles++
 			c.retire(u, site.Reason.String())
 		}
@@ -208,6 +207,16 @@ func (c *Compiler) learn(u *unit, site *mach.Site) {
 		c.profileOf(origin.Code).Distrust(origin.PC, site.Reason)
 		c.discard(u, site.Reason, origin)
 	}
+}
+
+// bearableMisses is how many cost as much as compiling again. It doubles each time, so that a method that warms up slowly costs little.
+func (c *Compiler) bearableMisses(code *rt.Code) int {
+	const instrsPerMiss = 8
+	doubled := 1 << min(methodOf(code).recompiles, 12)
+	if c.options.Execution == options.CompileAll {
+		return doubled
+	}
+	return doubled + len(code.Instrs)/instrsPerMiss
 }
 
 // discard retires optimised code, and lets baseline code count for a while before the next is made.

@@ -27,7 +27,6 @@ func (c *Compiler) Call(t *rt.Thread) bool {
 		return false
 	}
 	if code.Countdown > 0 {
-		code.Countdown--
 		return false
 	}
 	steppedInto := len(t.Frames) > 1 && t.Frames[len(t.Frames)-2].Flags&rt.Stepping != 0

@@ -142,6 +142,7 @@ func (m *Machine) Prepare(method *Method) (*Code, error) {
 		code.isEntry = method.Name == "enterSpecial" && method.isSwitch()
 	} else {
 		m.addChecks(code)
+		code.ExpectedHot = code.ExpectedHot || class.isHelper && method.IsShortcut()
 		code.Countdown = m.InitialCountdown(code)
 	}
 	code.ID = int32(len(m.Codes))

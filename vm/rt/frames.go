@@ -110,7 +110,9 @@ func (t *Thread) Start() {
 			return
 		}
 	}
-	frame.Flags &^= Entering
+	if frame.Flags &^= Entering; frame.Code.Countdown > 0 {
+		frame.Code.Countdown--
+	}
 }
 
 // methodMonitor is the object that the Entering, synchronized frame on top must lock.

@@ -58,7 +58,7 @@ func (t *Table) OnlyIntrinsics(names []string) {
 
 func add(classes *map[string]Methods, class string, methods Methods) {
 	if *classes == nil {
-		*classes = map[string]Methods{}
+		*classes = make(map[string]Methods, 200)
 	}
 	if known := (*classes)[class]; known != nil {
 		methods = maps.Clone(methods) // it may serve other classes too
