@@ -521,12 +521,12 @@ call:
 	{
 		next, depth := callee.Code, len(t.Frames)
 		nextFP := frame.FP + heap.Addr(in.Top-in.B)
-		if next == nil || next.Countdown <= 0 || next.Synchronized || m.Budget <= 1 || stops != nil ||
+		if next == nil || next.Countdown <= 0 && !next.Brief || next.Synchronized || m.Budget <= 1 || stops != nil ||
 			depth == cap(t.Frames) || nextFP+heap.Addr(next.FrameSize) > t.StackLimit {
 			goto slow
 		}
 		m.Budget--
-		next.Countdown--
+		next.Countdown = max(next.Countdown-1, 0)
 		frame.PC = pc
 		t.Frames = t.Frames[:depth+1]
 		frame = &t.Frames[depth]

@@ -24,7 +24,7 @@ type Code struct {
 	// In bytes from the start of the frame.
 	StackBase, FrameSize int32
 	// Countdown is the calls and loop iterations left before the interpreter
-	// gives the compiler a say. At zero or less every call takes the slow path.
+	// gives the compiler a say. At zero or less every call takes the slow path, unless it is Brief.
 	Countdown    int32
 	Result       byte // the first character of the result's descriptor
 	Synchronized bool
@@ -36,6 +36,8 @@ type Code struct {
 	isEntry   bool // of a continuation
 	// Rebuilt is set once a frame has come back from optimised code, which keeps only the locals that Body.Keeps.
 	Rebuilt bool
+	// Brief code takes less to interpret than to enter compiled, so an interpreted caller does not.
+	Brief bool
 	// ExpectedHot is set if start-up usually runs the code often enough to pay for compiling it.
 	ExpectedHot bool
 	// Tier belongs to the compiler.
@@ -227,7 +229,25 @@ func (d decoder) decode(file *classfile.Class, method *classfile.Member, inJDK b
 	for pc := range c.Instrs {
 		c.unresolve(&c.Instrs[pc], int32(pc))
 	}
+	c.Brief = isBrief(body)
 	return c, nil
+}
+
+// isBrief allows one call, since that only moves the cost of entering compiled code.
+func isBrief(body *bytecode.Body) bool {
+	const most = 16
+	if len(body.Instrs) > most {
+		return false
+	}
+	calls := 0
+	for pc, in := range body.Instrs {
+		if in.Op >= bytecode.Invokevirtual && in.Op <= bytecode.Invokedynamic {
+			calls++
+		} else if in.Op.IsBranch() && int(in.A) <= pc {
+			return false
+		}
+	}
+	return calls <= 1
 }
 
 func (c *Code) unquicken(pc int32) {
