@@ -55,6 +55,8 @@ func New(config Config) (*VM, error) {
 	if config.World.Streams == (world.Streams{}) {
 		config.World.Streams = world.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	}
+	library := make(chan *natives.Library, 1)
+	go func() { library <- natives.NewLibrary() }() // the other core is idle until the image is mapped
 	classes := rt.EmbeddedClasses()
 	if b := config.Builtins; b != nil {
 		classes = rt.OwnClasses{Helper: b.Helper, Math: b.Math}
@@ -63,7 +65,7 @@ func New(config Config) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &VM{Machine: machine, natives: natives.NewLibrary()}
+	v := &VM{Machine: machine, natives: <-library}
 	if b := config.Builtins; b != nil {
 		v.natives.OnlyIntrinsics(b.Intrinsics)
 	}

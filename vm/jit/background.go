@@ -165,7 +165,9 @@ func (c *Compiler) countNativeCall(code *rt.Code) {
 		}
 		*c.machine.Heap.U64(code.Method.Record + rt.RecordEntry) = uint64(c.stubs[stub])
 	} else if front.HasIntrinsic(code) && !c.options.BaselineOnly {
-		c.optimize(code, atEntry)
+		if c.optimize(code, atEntry); methodOf(code).optimized[atEntry] == nil {
+			code.Countdown = 0 // the compiler is busy, or the JDK is booting: ask again later
+		}
 	}
 }
 

@@ -214,20 +214,20 @@ func (a *Assembler) Vex(op Opcode, size Size, reg, src Reg, rm Operand) {
 }
 
 func (a *Assembler) modRM(reg Reg, rm Operand) {
-	field, base, index := byte(reg)&7<<3, byte(rm.base)&7, byte(rm.index)&7
+	b, field, base, index := a.Code, byte(reg)&7<<3, byte(rm.base)&7, byte(rm.index)&7
 	if rm.index == NoReg {
 		index = 4
 	}
 	switch {
 	case !rm.isMem():
-		a.Bytes(0xc0 | field | base)
+		a.Code = append(b, 0xc0|field|base)
 		return
 	case rm.base == rip:
-		a.Bytes(field | 5)
+		a.Code = append(b, field|5)
 		a.Distance(Label(rm.disp), a.Offset()+4)
 		return
 	case rm.base == NoReg:
-		a.Bytes(field|4, rm.scale<<6|index<<3|5)
+		a.Code = append(b, field|4, rm.scale<<6|index<<3|5)
 		a.int32(rm.disp)
 		return
 	}
@@ -238,14 +238,15 @@ func (a *Assembler) modRM(reg Reg, rm Operand) {
 		mod = 0x40
 	}
 	if rm.index != NoReg || base == 4 {
-		a.Bytes(mod|field|4, rm.scale<<6|index<<3|base)
+		b = append(b, mod|field|4, rm.scale<<6|index<<3|base)
 	} else {
-		a.Bytes(mod | field | base)
+		b = append(b, mod|field|base)
 	}
 	switch mod {
 	case 0x40:
-		a.Bytes(byte(rm.disp))
+		b = append(b, byte(rm.disp))
 	case 0x80:
-		a.int32(rm.disp)
+		b = binary.LittleEndian.AppendUint32(b, uint32(rm.disp))
 	}
+	a.Code = b
 }
