@@ -15,6 +15,7 @@ import (
 	bc "jdbg/vm/bytecode"
 	"jdbg/vm/classfile"
 	"jdbg/vm/jit"
+	"jdbg/vm/rt"
 	"jdbg/vm/world"
 )
 
@@ -94,5 +95,34 @@ class Resumed { static int run(int resuming, int n) { return 0; } }`})
 		return e.Method.Class.Name == "Resumed" && e.Tier == jit.Optimized && e.LoopBCI < 0 && e.Discarded == ""
 	}) {
 		t.Error("the method was not optimised")
+	}
+}
+
+// The boot calls Object.hashCode often enough to ask for its code, at a time when nothing is optimised.
+func TestANativeThatTheBootCallsOftenIsCompiledLater(t *testing.T) {
+	classes := javatest.CompileSources(t, map[string]string{"Main.java": `
+public class Main {
+    static volatile boolean compiled;
+    static void look() {}
+
+    public static void main(String[] args) throws Exception {
+        for (int round = 0; round < 3000 && !compiled; round++) {
+            for (int i = 0; i < 200; i++) args.hashCode();
+            Thread.sleep(1);
+            look();
+        }
+        System.out.print(compiled);
+    }
+}`})
+	machine, run := newMachine(t, world.Config{}, "-cp", classes, "Main")
+	onPrepared(machine, func(main *rt.Class) {
+		machine.Hook(machine.Locations(main.DeclaredMethod("look", "()V"), 0)[0])
+		machine.Hooks.Instruction = func(*rt.Thread) {
+			isHashCode := func(e jit.Event) bool { return e.Method.String() == "java.lang.Object.hashCode" }
+			machine.SetStatic(main, "compiled", rt.Bool(slices.ContainsFunc(machine.JIT.History(), isHashCode)))
+		}
+	})
+	if got := run(); got != "true" {
+		t.Errorf("Object.hashCode was never compiled: %q", got)
 	}
 }
