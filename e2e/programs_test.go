@@ -15,12 +15,7 @@ type mode struct {
 	options []string
 }
 
-var modes = []mode{
-	{"interpreter", []string{"-Xint"}},
-	{"default", nil},
-	{"compile-everything", []string{"-Xcomp"}},
-	{"collect-often", []string{"-XX:CollectEvery=65536"}},
-}
+var modes = []mode{{"interpreter", []string{"-Xint"}}, {"default", nil}}
 
 func TestPrograms(t *testing.T) {
 	t.Parallel()

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 
@@ -19,12 +20,19 @@ func onOtherReleases(t *testing.T, test func(*testing.T, classpath.JDK)) {
 	}
 }
 
+var stressModes = []mode{{"compile-everything", []string{"-Xcomp"}}, {"collect-often", []string{"-XX:CollectEvery=65536"}}}
+
+func TestHeavyProgramsUnderStress(t *testing.T) {
+	t.Parallel()
+	runPrograms(t, javatest.Programs(t, javatest.JDK(t)), stressModes)
+}
+
 func TestHeavyProgramsOnOtherReleases(t *testing.T) {
 	onOtherReleases(t, func(t *testing.T, jdk classpath.JDK) {
 		for _, p := range javatest.Programs(t, jdk) {
 			if p.Release > javatest.JDK(t).Feature {
-				runPrograms(t, []javatest.Program{p}, modes)
-			} else { // the ordinary tests have run it in every mode
+				runPrograms(t, []javatest.Program{p}, slices.Concat(modes, stressModes))
+			} else { // it runs in every mode on the JDK under test
 				runPrograms(t, []javatest.Program{p}, []mode{{name: "default"}})
 			}
 		}
