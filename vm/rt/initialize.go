@@ -155,6 +155,7 @@ func (t *Thread) BeginInitialization(c *Class) (bool, error) {
 	}
 	c.State, c.initializer = Initializing, t
 	t.noteInitializing(c)
+	t.mayHoldBack(c)
 	return true, nil
 }
 

@@ -18,11 +18,15 @@ type perturbation struct {
 	spell  int    // slices left at this scale
 	linger uint64 // steps left after the slice's last tick
 	last   world.Moment
+	// held is passed over until the tick heldUntil, while any other thread is ready.
+	held      *Thread
+	heldUntil int64
 }
 
 const (
 	smallestScale, largestScale = 2, 16
 	spellSlices                 = 256
+	holdTicks                   = 100_000 // enough for another thread to load a few classes
 	longestLinger               = 24
 )
 
@@ -38,11 +42,26 @@ func (p *perturbation) slice() int64 {
 	return 1 + int64(p.below(1<<(1+p.below(p.scale))))
 }
 
-func (p *perturbation) pick(ready int) int {
-	if ready == 1 {
+func (p *perturbation) pick(ready []*Thread, now int64) int {
+	if len(ready) == 1 {
 		return 0
 	}
-	return int(p.below(uint64(ready)))
+	i := int(p.below(uint64(len(ready))))
+	if ready[i] == p.held && now < p.heldUntil {
+		return (i + 1) % len(ready)
+	}
+	return i
+}
+
+// mayHoldBack is told that a thread has claimed a class to initialise. A cycle of initialisers needs
+// another thread to get far before this one goes on, which random slices seldom allow.
+func (t *Thread) mayHoldBack(claimed *Class) {
+	m, p := t.Machine, t.Machine.perturb
+	if p == nil || len(m.ready) == 0 || claimed.Loader.IsJDK() || m.World.Replaying() || t.OnDetour || p.below(2) == 0 {
+		return
+	}
+	p.held, p.heldUntil = t, m.Ticks()+holdTicks
+	m.startSlice(1)
 }
 
 // lingers reports whether a thread whose slice has run out takes another step. One that only reports a hook is not counted.

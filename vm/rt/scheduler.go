@@ -243,7 +243,7 @@ func (m *Machine) dispatchOrWait() {
 		return
 	}
 	if m.perturb != nil && m.suspended == 0 && !m.Stalled {
-		i = m.perturb.pick(len(m.ready))
+		i = m.perturb.pick(m.ready, m.Ticks())
 	}
 	if i != 0 {
 		m.note(world.Act{Kind: world.Pick, Numbers: []uint32{uint32(i)}})
