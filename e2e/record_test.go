@@ -38,7 +38,7 @@ func TestSeedsExposeRacesThatReplay(t *testing.T) {
 			t.Parallel()
 			javatest.Jdbg(t, "run", "-cp", classes, race.main).Output(t)
 			file := filepath.Join(t.TempDir(), "failure")
-			found := javatest.Jdbg(t, "seeds", "--tries", "1000", "--record", file, "-cp", classes, race.main).Run(t)
+			found := javatest.Jdbg(t, "seeds", "--record", file, "-cp", classes, race.main).Run(t)
 			wantText(t, found, race.failure)
 			wantText(t, replay(t, file, race.commands), race.shown)
 			seed := regexp.MustCompile(`--seed \d+`).FindString(found.Stdout)
