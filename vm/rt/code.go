@@ -241,7 +241,7 @@ func isBrief(body *bytecode.Body) bool {
 	}
 	calls := 0
 	for pc, in := range body.Instrs {
-		if in.Op >= bytecode.Invokevirtual && in.Op <= bytecode.Invokedynamic {
+		if in.Op.IsInvoke() {
 			calls++
 		} else if in.Op.IsBranch() && int(in.A) <= pc {
 			return false

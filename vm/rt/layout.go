@@ -215,8 +215,6 @@ func (m *Method) hasSignatureOf(other *Method) bool {
 	return m.Is(other.Name, other.Descriptor)
 }
 
-func (m *Method) lengths() uint32 { return uint32(len(m.Name))<<16 | uint32(len(m.Descriptor)) }
-
 // isVisible reports whether a subclass in any package can override the method.
 func (m *Method) isVisible() bool { return m.Flags.Has(classfile.Public | classfile.Protected) }
 
@@ -244,20 +242,14 @@ func (m *Machine) buildVTable(c *Class) {
 	} else if c.Super != nil {
 		inherited = append(inherited, c.Super.vtable...)
 	}
-	lengths := make([]uint32, 0, len(buffers[0])) // side by side, so that few methods need be visited
-	for _, old := range inherited {
-		lengths = append(lengths, old.lengths())
-	}
 	for _, method := range c.Methods {
 		if !method.IsVirtual() {
 			continue
 		}
-		own := method.lengths()
-		for i, length := range lengths {
-			if length != own || !method.hasSignatureOf(inherited[i]) || !method.takeSlot(i) {
+		for i, old := range inherited {
+			if !method.hasSignatureOf(old) || !method.takeSlot(i) {
 				continue
 			}
-			old := inherited[i]
 			inherited[i] = method
 			if !old.Overridden {
 				old.Overridden = true

@@ -58,7 +58,8 @@ func (t *Table) OnlyIntrinsics(names []string) {
 
 func add(classes *map[string]Methods, class string, methods Methods) {
 	if *classes == nil {
-		*classes = make(map[string]Methods, 200)
+		const aboutAll = 200 // growing the map shows in start-up time
+		*classes = make(map[string]Methods, aboutAll)
 	}
 	if known := (*classes)[class]; known != nil {
 		methods = maps.Clone(methods) // it may serve other classes too
